@@ -1,0 +1,128 @@
+//! The one error type.
+
+use std::path::{Path, PathBuf};
+
+/// The result of every call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. The message is one line that names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option or argument is outside its range.
+    #[error("invalid argument: {0}")]
+    InvalidArgument(String),
+    /// The pixels, size or resolution do not describe a usable image.
+    #[error("invalid image: {0}")]
+    InvalidImage(String),
+    /// A minutia is not a finite number or lies outside its image.
+    #[error("invalid minutia at index {index}: {reason}")]
+    InvalidMinutia {
+        /// Its place in the caller's list, from 0.
+        index: usize,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The input is past a stated limit.
+    #[error("{what} is {found}, over the limit of {limit}")]
+    LimitExceeded {
+        /// The quantity that is limited.
+        what: &'static str,
+        /// Its value in the input.
+        found: u64,
+        /// The largest value allowed.
+        limit: u64,
+    },
+    /// Bytes or text do not follow their format, or fail their checksum.
+    #[error("damaged or malformed {format}: {reason}")]
+    Malformed {
+        /// The format that was expected.
+        format: &'static str,
+        /// What is wrong, and where.
+        reason: String,
+    },
+    /// The input is well formed, but of a kind or version that this build does not read.
+    #[error("unsupported: {0}")]
+    Unsupported(String),
+    /// There are too few samples, or too few classes, to train or measure.
+    #[error("insufficient data: {0}")]
+    InsufficientData(String),
+    /// The candidates belong to another image, or were read in the wrong convention.
+    #[error(
+        "the candidates do not fit the image: {0}; are they another image's, or in another convention such as -m1?"
+    )]
+    CandidatesDoNotFit(String),
+    /// The image shows no ridges.
+    #[error("no finger found in the image")]
+    NoFinger,
+    /// There are too few minutiae to tell one finger from another.
+    #[error("too few minutiae: {found}, where {needed} are needed")]
+    TooFewMinutiae {
+        /// How many there are.
+        found: usize,
+        /// The fewest that will do.
+        needed: usize,
+    },
+    /// The ridges are too fine or too coarse for a finger at the stated resolution.
+    #[error(
+        "a ridge period of {period:.1} px contradicts the stated {stated_dpi:.0} dpi; it suggests about {likely_dpi:.0} dpi"
+    )]
+    ResolutionMismatch {
+        /// The measured distance between ridges, in the image's pixels.
+        period: f32,
+        /// The image's resolution.
+        stated_dpi: f32,
+        /// The resolution at which that period is usual.
+        likely_dpi: f32,
+    },
+    /// Two sets of descriptors come from different models and cannot be compared.
+    #[error("descriptors of model {found:08x} cannot be compared with those of {expected:08x}")]
+    ModelMismatch {
+        /// The model of one side.
+        expected: u32,
+        /// The model of the other.
+        found: u32,
+    },
+    /// The caller's extractor or matcher failed.
+    #[error("the caller's extractor or matcher failed: {0}")]
+    Callback(Box<dyn std::error::Error + Send + Sync>),
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// Another error, with the file that it is about.
+    #[error("{}: {cause}", path.display())]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong with it.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    /// The same error, with a message that starts with `path`.
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        Self::InFile {
+            path: path.as_ref().to_owned(),
+            cause: Box::new(self),
+        }
+    }
+
+    pub(crate) fn malformed(format: &'static str, reason: impl ToString) -> Self {
+        Self::Malformed {
+            format,
+            reason: reason.to_string(),
+        }
+    }
+}
+
+pub(crate) fn check_limit(what: &'static str, found: usize, limit: usize) -> Result<()> {
+    if found > limit {
+        return Err(Error::LimitExceeded {
+            what,
+            found: found as u64,
+            limit: limit as u64,
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Measuring any extractor and matcher.
+
+mod rates;
+
+pub use rates::ErrorRates;

@@ -1,0 +1,1 @@
+//! Features of the patch around a candidate: wedge energies and Gabor coefficients.

@@ -1,0 +1,4 @@
+//! Image files, NBIS files, and ISO and ANSI records.
+
+#[cfg(feature = "image-files")]
+mod image_file;

@@ -1,0 +1,12 @@
+//! Grey images with a resolution, and the normalised ridges that every later stage samples.
+
+mod grey;
+mod patch;
+pub(crate) mod plane;
+mod rescale;
+mod ridges;
+pub(crate) mod taps;
+
+pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
+pub use patch::{Frame, Grid};
+pub use ridges::Ridges;

@@ -1,0 +1,41 @@
+//! Resampling to another resolution.
+
+use super::Image;
+use super::plane::Plane;
+use super::taps::Taps;
+use crate::error::Result;
+use crate::simd::vectorised;
+
+/// Output rows made at a time, so that the working planes stay in cache.
+const BAND_ROWS: usize = 32;
+
+impl Image {
+    /// The same print at `dpi`, by cubic interpolation about the image's centre.
+    pub fn rescaled(&self, dpi: f32) -> Result<Self> {
+        let (width, height) = self.size_at(dpi);
+        Self::check_shape(width, height, dpi)?;
+        Self::new(self.pixels_at(dpi), width, height, dpi)
+    }
+
+    pub(super) fn size_at(&self, dpi: f32) -> (usize, usize) {
+        let scaled = |length: usize| ((length as f32 * dpi / self.dpi()).round() as usize).max(1);
+        (scaled(self.width()), scaled(self.height()))
+    }
+
+    pub(super) fn pixels_at(&self, dpi: f32) -> Vec<u8> {
+        let ((width, height), step) = (self.size_at(dpi), self.dpi() / dpi);
+        let across = Taps::cubic(self.width(), width, step);
+        let down = Taps::cubic(self.height(), height, step);
+        let mut pixels = vec![0; width * height];
+        let mut band = Plane::zeros(self.width(), BAND_ROWS);
+        for (index, out) in pixels.chunks_mut(width * BAND_ROWS).enumerate() {
+            let rows = band.values.chunks_exact_mut(self.width());
+            for (y, row) in (index * BAND_ROWS..height).zip(rows) {
+                vectorised!(simd => super::plane::filter_row(simd, self.pixels(), f32::from, down.of(y), row));
+            }
+            let resampled = band.filtered_across(&across);
+            vectorised!(simd => crate::simd::bytes::round_all(simd, &resampled.values, out));
+        }
+        pixels
+    }
+}

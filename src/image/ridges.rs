@@ -1,0 +1,291 @@
+//! The ridge wave: an image at 500 dpi, less its local mean, over its local contrast.
+
+use std::borrow::Cow;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::plane::{Plane, filter_row};
+use super::taps::{Taps, position};
+use super::{Image, STANDARD_DPI};
+use crate::error::{Error, Result};
+use crate::minutia::{Minutia, check_minutiae};
+use crate::simd::{bytes::round_small, vectorised};
+
+/// A resolution this close to 500 dpi is less than fingers differ, and is not worth resampling.
+const DPI_TOLERANCE: f32 = 0.03;
+/// A three-tap blur against sensor noise, close to a Gaussian of sigma 0.75.
+const SMOOTHING: [f32; 3] = [0.27, 0.46, 0.27];
+const MEAN_SIGMA: f32 = 4.7;
+const VARIANCE_SIGMA: f32 = 7.0;
+/// The mean and the variance are smooth, so they are computed on a grid this many pixels apart.
+pub(crate) const COARSE_STEP: usize = 4;
+/// Added to the variance so that background stays flat: a share of the print's own, and a constant.
+const RELATIVE_FLOOR: f32 = 0.02;
+const ABSOLUTE_FLOOR: f32 = 2.0;
+/// Steps per grey level in the intermediate 16-bit image.
+const DETAIL_STEPS: f32 = 16.0;
+/// Steps per unit of the stored wave.
+pub(crate) const WAVE_STEPS: f32 = 56.0;
+/// Zeros around the wave, so that a sample outside needs no branch.
+pub(super) const MARGIN: usize = 2;
+
+/// An image normalised once for every later stage.
+///
+/// The wave is positive on dark ridges, has about unit variance on the print, and is zero outside
+/// the image. It is stored at 500 dpi; minutiae stay in the pixels of the caller's image.
+#[derive(Clone)]
+pub struct Ridges {
+    /// Each pixel above the one below it, so that one load gets the four of a bilinear sample.
+    pub(super) pairs: Vec<[i8; 2]>,
+    size: (usize, usize),
+    image_size: (usize, usize),
+    dpi: f32,
+    /// Image pixels per pixel of the wave.
+    step: f32,
+    strength: Plane,
+}
+
+impl Ridges {
+    /// Normalises `image`.
+    pub fn new(image: &Image) -> Self {
+        let image_size = (image.width(), image.height());
+        let step = image.dpi() / STANDARD_DPI;
+        let (pixels, (width, height), step) = if (step - 1.0).abs() <= DPI_TOLERANCE {
+            (Cow::from(image.pixels()), image_size, 1.0)
+        } else {
+            (
+                image.pixels_at(STANDARD_DPI).into(),
+                image.size_at(STANDARD_DPI),
+                step,
+            )
+        };
+        let shrink = |length: usize, sigma| {
+            Taps::gaussian(
+                length,
+                length.div_ceil(COARSE_STEP),
+                COARSE_STEP as f32,
+                sigma,
+            )
+        };
+        let enlarge = |length: usize| {
+            Taps::linear(
+                length.div_ceil(COARSE_STEP),
+                length,
+                1.0 / COARSE_STEP as f32,
+            )
+        };
+        let (across, down) = (enlarge(width), enlarge(height));
+
+        let mean = Plane::filtered_from(
+            &pixels,
+            width,
+            f32::from,
+            &shrink(width, MEAN_SIGMA),
+            &shrink(height, MEAN_SIGMA),
+        );
+        let detail = vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down));
+        let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
+        let mut strength = Plane::filtered_from(
+            &detail,
+            width,
+            square,
+            &shrink(width, VARIANCE_SIGMA),
+            &shrink(height, VARIANCE_SIGMA),
+        );
+
+        let floor = RELATIVE_FLOOR * typical_variance(&strength.values) + ABSOLUTE_FLOOR;
+        let mut gain = strength.clone();
+        for (gain, strength) in gain.values.iter_mut().zip(&mut strength.values) {
+            *gain = WAVE_STEPS / DETAIL_STEPS / (*strength + floor).sqrt();
+            *strength /= *strength + floor;
+        }
+        let pairs =
+            vectorised!(simd => apply_gain(simd, &detail, &gain.filtered_across(&across), &down));
+        Self {
+            pairs,
+            size: (width, height),
+            image_size,
+            dpi: image.dpi(),
+            step,
+            strength,
+        }
+    }
+
+    /// The resolution of the caller's image.
+    pub fn dpi(&self) -> f32 {
+        self.dpi
+    }
+
+    /// The width and height of the caller's image.
+    pub fn image_size(&self) -> (usize, usize) {
+        self.image_size
+    }
+
+    /// The width and height of the wave.
+    pub fn size(&self) -> (usize, usize) {
+        self.size
+    }
+
+    /// The wave, row by row.
+    pub fn values(&self) -> Vec<f32> {
+        let rows = self
+            .pairs
+            .chunks_exact(self.stride())
+            .skip(MARGIN)
+            .take(self.size.1);
+        rows.flat_map(|row| &row[MARGIN..][..self.size.0])
+            .map(|pair| f32::from(pair[0]) / WAVE_STEPS)
+            .collect()
+    }
+
+    /// The same print with `values`, such as enhanced ones, in place of [`values`](Self::values).
+    pub fn with_values(&self, values: &[f32]) -> Result<Self> {
+        let (width, height) = self.size;
+        if values.len() != width * height {
+            let message = format!("{} values for a wave of {width}x{height}", values.len());
+            return Err(Error::InvalidArgument(message));
+        }
+        let mut pairs = blank_pairs(width, height);
+        let mut steps = vec![0; width];
+        for (y, row) in values.chunks_exact(width).enumerate() {
+            for (step, value) in steps.iter_mut().zip(row) {
+                *step = to_step(value * WAVE_STEPS);
+            }
+            store_row(&mut pairs, y, &steps);
+        }
+        Ok(Self {
+            pairs,
+            strength: self.strength.clone(),
+            ..*self
+        })
+    }
+
+    /// Refuses candidates that are too many, not finite, or outside the caller's image.
+    pub fn check_candidates(&self, candidates: &[Minutia]) -> Result<()> {
+        check_minutiae(candidates)?;
+        let (width, height) = self.image_size;
+        // Extractors differ by a pixel in where they put the border.
+        let inside = |at: f32, length: usize| (-1.0..=length as f32).contains(&at);
+        match candidates
+            .iter()
+            .position(|m| !inside(m.x, width) || !inside(m.y, height))
+        {
+            Some(index) => Err(Error::InvalidMinutia {
+                index,
+                reason: format!(
+                    "({}, {}) lies outside the {width}x{height} image, so the candidates do not fit the image",
+                    candidates[index].x, candidates[index].y
+                ),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    /// A point of the caller's image in pixels of the wave.
+    pub fn to_wave(&self, x: f32, y: f32) -> (f32, f32) {
+        let (image, wave, step) = (self.image_size, self.size, 1.0 / self.step);
+        (
+            position(x, image.0, wave.0, step),
+            position(y, image.1, wave.1, step),
+        )
+    }
+
+    /// A point of the wave in pixels of the caller's image.
+    pub fn to_image(&self, x: f32, y: f32) -> (f32, f32) {
+        let (image, wave) = (self.image_size, self.size);
+        (
+            position(x, wave.0, image.0, self.step),
+            position(y, wave.1, image.1, self.step),
+        )
+    }
+
+    /// The wave's local variance on the coarse grid: near 1 on the print and 0 on flat background.
+    pub(crate) fn strength(&self) -> &Plane {
+        &self.strength
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.size.0 + 2 * MARGIN
+    }
+}
+
+/// The variance weighted by itself, which is the print's however much background there is.
+fn typical_variance(variances: &[f32]) -> f32 {
+    let (sum, squares) = variances
+        .iter()
+        .map(|&v| f64::from(v))
+        .fold((1e-9, 0.0), |(s, q), v| (s + v, q + v * v));
+    (squares / sum) as f32
+}
+
+#[simd]
+fn subtract_mean<S: Simd>(simd: S, pixels: &[u8], mean: &Plane, down: &Taps) -> Vec<i16> {
+    let (width, height) = (mean.width, down.outputs());
+    let [side, middle, _] = SMOOTHING;
+    let mut detail = vec![0; pixels.len()];
+    let (mut smooth, mut means) = (vec![0.0; width + 2], vec![0.0; width]);
+    let smoothing = Taps::new(height, height, 1.0, 1.5, |d| {
+        if d < 0.5 { middle } else { side }
+    });
+    for (y, out) in detail.chunks_exact_mut(width).enumerate() {
+        filter_row(
+            simd,
+            pixels,
+            f32::from,
+            smoothing.of(y),
+            &mut smooth[1..=width],
+        );
+        filter_row(simd, &mean.values, |mean| mean, down.of(y), &mut means);
+        // These make the ends of a row weigh as the ends of a column do.
+        let end = |edge: f32, inner: f32| (middle * edge + side * inner) / (middle + side);
+        smooth[0] = end(smooth[1], smooth[2.min(width)]);
+        smooth[width + 1] = end(smooth[width], smooth[(width - 1).max(1)]);
+        let (left, centre, right) = (
+            &smooth[..width],
+            &smooth[1..][..width],
+            &smooth[2..][..width],
+        );
+        let (out, means) = (&mut out[..width], &means[..width]);
+        for x in 0..width {
+            let grey = (left[x] + right[x]) * side + centre[x] * middle;
+            out[x] = round_small((means[x] - grey) * DETAIL_STEPS) as i16;
+        }
+    }
+    detail
+}
+
+#[simd]
+fn apply_gain<S: Simd>(simd: S, detail: &[i16], gain: &Plane, down: &Taps) -> Vec<[i8; 2]> {
+    let width = gain.width;
+    let mut pairs = blank_pairs(width, down.outputs());
+    let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
+    for (y, row) in detail.chunks_exact(width).enumerate() {
+        filter_row(simd, &gain.values, |gain| gain, down.of(y), &mut gains);
+        for ((step, &detail), gain) in steps.iter_mut().zip(row).zip(&gains) {
+            *step = to_step(f32::from(detail) * gain);
+        }
+        store_row(&mut pairs, y, &steps);
+    }
+    pairs
+}
+
+#[inline(always)]
+fn to_step(value: f32) -> i8 {
+    round_small(value).clamp(-127, 127) as i8
+}
+
+fn blank_pairs(width: usize, height: usize) -> Vec<[i8; 2]> {
+    vec![[0; 2]; (width + 2 * MARGIN) * (height + 2 * MARGIN)]
+}
+
+/// Rows must be stored from the top down.
+#[inline(always)]
+fn store_row(pairs: &mut [[i8; 2]], y: usize, steps: &[i8]) {
+    let stride = steps.len() + 2 * MARGIN;
+    let (above, here) = pairs[(y + MARGIN - 1) * stride + MARGIN..].split_at_mut(stride);
+    for ((above, here), &step) in above.iter_mut().zip(here).zip(steps) {
+        *above = [above[0], step];
+        *here = [step, 0];
+    }
+}

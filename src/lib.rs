@@ -1,0 +1,31 @@
+//! Fingerprint minutiae: verification, extraction, matching and search.
+
+pub mod evaluate;
+
+pub mod extract;
+
+pub mod features;
+
+pub mod formats;
+
+pub mod image;
+
+pub mod learn;
+
+pub mod matching;
+
+pub mod simd;
+
+pub mod synthetic;
+
+pub mod twist;
+
+pub mod verify;
+
+mod error;
+mod minutia;
+mod stored;
+
+pub use crate::error::{Error, Result};
+pub use crate::image::Image;
+pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};

@@ -1,0 +1,1 @@
+//! Generated prints with known minutiae.

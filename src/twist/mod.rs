@@ -1,0 +1,1 @@
+//! Match-twist-match: undoing the harm of a turned finger.

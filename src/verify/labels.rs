@@ -1,0 +1,62 @@
+//! Prints with known minutiae, for training and measuring verifiers.
+
+use crate::image::{Image, STANDARD_DPI};
+use crate::minutia::Minutia;
+
+/// A reference minutia of less quality makes a candidate neither genuine nor false.
+pub(crate) const SURE_QUALITY: f32 = 0.6;
+const TOLERANCE_PIXELS: f32 = 12.0;
+const GENUINE_DEGREES: f32 = 30.0;
+const DOUBTFUL_DEGREES: f32 = 45.0;
+
+/// A print to learn from.
+#[derive(Clone, Debug)]
+pub struct LabelledPrint {
+    /// The image.
+    pub image: Image,
+    /// The same for all impressions of one finger, and for no other.
+    pub finger: String,
+    /// The minutiae taken as true; their quality is the labeller's confidence.
+    pub reference: Vec<Minutia>,
+    /// What an extractor found, true and false.
+    pub candidates: Vec<Minutia>,
+}
+
+impl LabelledPrint {
+    /// The [`label`] of each candidate.
+    pub fn labels(&self) -> Vec<Option<bool>> {
+        let label = |candidate| label(candidate, &self.reference, self.image.dpi());
+        self.candidates.iter().map(label).collect()
+    }
+}
+
+/// Whether `candidate` is genuine, or `None` where the reference leaves it in doubt.
+///
+/// It is genuine if a reference minutia of quality 0.6 or more lies within 12 px (at 500 dpi) and
+/// 30 degrees, and false if none at all lies within 12 px and 45 degrees.
+pub fn label(candidate: &Minutia, reference: &[Minutia], dpi: f32) -> Option<bool> {
+    if true_minutia(candidate, reference, dpi).is_some() {
+        return Some(true);
+    }
+    let pixels = TOLERANCE_PIXELS * dpi / STANDARD_DPI;
+    let doubtful = reference
+        .iter()
+        .any(|m| m.is_near(candidate, pixels, DOUBTFUL_DEGREES));
+    (!doubtful).then_some(false)
+}
+
+/// The nearest reference minutia that makes `candidate` genuine.
+pub(crate) fn true_minutia<'a>(
+    candidate: &Minutia,
+    reference: &'a [Minutia],
+    dpi: f32,
+) -> Option<&'a Minutia> {
+    let pixels = TOLERANCE_PIXELS * dpi / STANDARD_DPI;
+    reference
+        .iter()
+        .filter(|m| m.quality >= SURE_QUALITY && m.is_near(candidate, pixels, GENUINE_DEGREES))
+        .min_by(|a, b| {
+            a.distance_to(candidate)
+                .total_cmp(&b.distance_to(candidate))
+        })
+}
