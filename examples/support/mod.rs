@@ -3,6 +3,8 @@
 
 pub mod data;
 
+pub mod inputs;
+
 pub mod nbis;
 
 use std::process::ExitCode;

@@ -1,4 +1,12 @@
 //! Image files, NBIS files, and ISO and ANSI records.
 
+mod file;
 #[cfg(feature = "image-files")]
 mod image_file;
+mod min;
+mod text;
+mod xyt;
+
+pub use file::{FileKind, MAX_IMAGE_FILE_BYTES, MAX_RECORD_BYTES, MAX_TEXT_BYTES, read_file};
+pub use min::{MinFile, direction_from_mindtct, direction_to_mindtct};
+pub use xyt::{XytForm, XytRow, looks_like_m1, read_xyt, write_xyt};

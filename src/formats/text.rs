@@ -1,0 +1,84 @@
+//! Numbered lines and bounded numbers, for the NBIS text files.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::FileKind;
+use crate::error::{Error, Result};
+use crate::image::MAX_SIDE;
+use crate::minutia::{Minutia, check_minutiae};
+
+/// Room for any image, and for a minutia that was moved out of it.
+pub(super) const COORDINATES: RangeInclusive<f32> = -2.0 * MAX_SIDE as f32..=2.0 * MAX_SIDE as f32;
+
+/// The most characters of a bad value that a message repeats.
+const QUOTED_CHARS: usize = 24;
+
+/// UTF-8, or what a byte-order mark says.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    FileKind::Xyt.check_size(bytes.len())?;
+    Ok(encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// A trimmed line and its number, from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+/// The lines that are neither blank nor `#` comments, however they end.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let all = text.lines().flat_map(|line| line.split('\r'));
+    (1..)
+        .zip(all.map(str::trim))
+        .filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
+        .map(|(number, text)| Line { number, text })
+}
+
+impl Line<'_> {
+    pub fn error(&self, format: &'static str, reason: impl AsRef<str>) -> Error {
+        Error::malformed(format, format!("line {}: {}", self.number, reason.as_ref()))
+    }
+
+    /// `field` as a number within `range`, or an error that calls it `name`.
+    pub fn value(
+        &self,
+        format: &'static str,
+        name: &str,
+        field: &str,
+        range: RangeInclusive<f32>,
+    ) -> Result<f32> {
+        let field = field.trim();
+        let value = field.parse().ok().filter(|value| range.contains(value));
+        value.ok_or_else(|| {
+            let quoted: String = field.chars().take(QUOTED_CHARS).collect();
+            let (low, high) = range.into_inner();
+            let reason = format!("{name} is {quoted:?}, not a number from {low} to {high}");
+            self.error(format, reason)
+        })
+    }
+}
+
+/// Refuses minutiae whose positions, as `written` gives them, leave `range`.
+pub(super) fn check_writable(
+    minutiae: &[Minutia],
+    range: RangeInclusive<f32>,
+    written: impl Fn(&Minutia) -> [f32; 2],
+) -> Result<()> {
+    check_minutiae(minutiae)?;
+    let fits = |m: &Minutia| written(m).iter().all(|v| range.contains(&v.round()));
+    match minutiae.iter().position(|m| !fits(m)) {
+        None => Ok(()),
+        Some(index) => Err(Error::InvalidMinutia {
+            index,
+            reason: format!(
+                "({}, {}) is outside the {} to {} that the format holds",
+                minutiae[index].x,
+                minutiae[index].y,
+                range.start(),
+                range.end()
+            ),
+        }),
+    }
+}
