@@ -1,1 +1,3 @@
 //! Classifiers and networks, with their training.
+
+pub(crate) mod net;
