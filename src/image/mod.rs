@@ -5,8 +5,10 @@ mod patch;
 pub(crate) mod plane;
 mod rescale;
 mod ridges;
+mod rotate;
 pub(crate) mod taps;
 
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
+pub use rotate::Turn;
