@@ -1,5 +1,6 @@
 //! Grey images with a resolution, and the normalised ridges that every later stage samples.
 
+pub(crate) mod degrade;
 mod grey;
 mod patch;
 pub(crate) mod plane;
@@ -12,3 +13,4 @@ pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
 pub use rotate::Turn;
+pub(crate) use ridges::WAVE_LIMIT;

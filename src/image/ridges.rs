@@ -27,6 +27,8 @@ const ABSOLUTE_FLOOR: f32 = 2.0;
 const DETAIL_STEPS: f32 = 16.0;
 /// Steps per unit of the stored wave.
 pub(crate) const WAVE_STEPS: f32 = 56.0;
+/// The stored wave lies between plus and minus this.
+pub(crate) const WAVE_LIMIT: f32 = 127.0 / WAVE_STEPS;
 /// Zeros around the wave, so that a sample outside needs no branch.
 pub(super) const MARGIN: usize = 2;
 
@@ -203,6 +205,22 @@ impl Ridges {
     /// The wave's local variance on the coarse grid: near 1 on the print and 0 on flat background.
     pub(crate) fn strength(&self) -> &Plane {
         &self.strength
+    }
+
+    /// The wave at half resolution about the same centre, with `border` samples of zero around it.
+    pub(crate) fn halved(&self, border: usize) -> Plane {
+        let taps = |length: usize| {
+            let outputs = length.div_ceil(2) + 2 * border;
+            Taps::new(length + 2 * MARGIN, outputs, 2.0, 1.6, |d| 1.6 - d)
+        };
+        let read = |pair: [i8; 2]| f32::from(pair[0]) * (1.0 / WAVE_STEPS);
+        Plane::filtered_from(
+            &self.pairs,
+            self.stride(),
+            read,
+            &taps(self.size.0),
+            &taps(self.size.1),
+        )
     }
 
     pub(super) fn stride(&self) -> usize {

@@ -1,3 +1,6 @@
 //! Classifiers and networks, with their training.
 
 pub(crate) mod net;
+
+mod schedule;
+pub use schedule::Schedule;

@@ -51,10 +51,20 @@ pub(crate) fn true_minutia<'a>(
     reference: &'a [Minutia],
     dpi: f32,
 ) -> Option<&'a Minutia> {
+    nearest_within_tolerance(candidate, reference, dpi, SURE_QUALITY)
+}
+
+/// The nearest reference minutia of `least_quality` or more that `candidate` may stand for.
+pub(crate) fn nearest_within_tolerance<'a>(
+    candidate: &Minutia,
+    reference: &'a [Minutia],
+    dpi: f32,
+    least_quality: f32,
+) -> Option<&'a Minutia> {
     let pixels = TOLERANCE_PIXELS * dpi / STANDARD_DPI;
     reference
         .iter()
-        .filter(|m| m.quality >= SURE_QUALITY && m.is_near(candidate, pixels, GENUINE_DEGREES))
+        .filter(|m| m.quality >= least_quality && m.is_near(candidate, pixels, GENUINE_DEGREES))
         .min_by(|a, b| {
             a.distance_to(candidate)
                 .total_cmp(&b.distance_to(candidate))

@@ -1,9 +1,13 @@
 //! Verifiers: they take any extractor's candidates and tell the genuine from the false.
 
+mod conv;
+mod conv_samples;
+mod conv_training;
 mod labels;
 
 mod verifier;
 
+pub use conv::ConvVerifier;
 pub use labels::{LabelledPrint, label};
 
 pub use verifier::{Kept, Verifier, VerifyOptions};

@@ -1,0 +1,123 @@
+//! Training the convolutional verifier.
+
+use fastrand::Rng;
+
+use super::conv::{ARCHITECTURE, OUTPUTS, logistic};
+use super::conv_samples::{Scene, Target};
+use super::labels::SURE_QUALITY;
+use super::{ConvVerifier, LabelledPrint};
+use crate::error::{Error, Result};
+use crate::learn::Schedule;
+use crate::learn::net::{FloatNetwork, Trainer};
+use crate::minutia::check_minutiae;
+
+const BATCH: usize = 256;
+/// Batches are drawn from this many scenes, of which a few are replaced at each step.
+const SCENES: usize = 96;
+const NEW_SCENES: usize = 2;
+const RATE: f32 = 0.02;
+const FINE_TUNING_RATE: f32 = 0.003;
+/// The weights of the correction and the kind in the loss, beside 1 for being genuine.
+const CORRECTION_WEIGHT: f32 = 0.5;
+const KIND_WEIGHT: f32 = 0.1;
+/// Errors of the correction count by their size beyond this, so that wrong labels pull little.
+const HUBER_KNEE: f32 = 0.25;
+
+impl ConvVerifier {
+    /// The steps that the embedded model was trained for.
+    pub const STEPS: usize = 40_000;
+
+    /// Trains a new model on one thread. The prints need no candidates, but gain from them.
+    pub fn train(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        let mut rng = Rng::with_seed(schedule.seed);
+        fit(
+            FloatNetwork::new(ARCHITECTURE, &mut rng),
+            RATE,
+            prints,
+            schedule,
+            rng,
+        )
+    }
+
+    /// This model, trained further on `prints` at a low rate. A few hundred steps will do.
+    pub fn fine_tuned(&self, prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        fit(
+            self.network.to_float(),
+            FINE_TUNING_RATE,
+            prints,
+            schedule,
+            Rng::with_seed(schedule.seed),
+        )
+    }
+}
+
+fn fit(
+    network: FloatNetwork,
+    rate: f32,
+    prints: &[LabelledPrint],
+    schedule: &Schedule,
+    mut rng: Rng,
+) -> Result<ConvVerifier> {
+    for print in prints {
+        check_minutiae(&print.reference)?;
+        check_minutiae(&print.candidates)?;
+    }
+    if !prints
+        .iter()
+        .flat_map(|print| &print.reference)
+        .any(|m| m.quality >= SURE_QUALITY)
+    {
+        return Err(Error::InsufficientData(format!(
+            "no reference minutia has a quality of {SURE_QUALITY} or more"
+        )));
+    }
+    let new_scene = |rng: &mut Rng| Scene::new(&prints[rng.usize(..prints.len())], rng);
+    let mut scenes: Vec<Scene> = (0..SCENES).map(|_| new_scene(&mut rng)).collect();
+    let mut patches = vec![0.0; BATCH * ARCHITECTURE.inputs()];
+    let mut trainer = Trainer::new(network, schedule.steps, rate);
+    schedule.run(|| {
+        scenes.rotate_left(NEW_SCENES);
+        scenes[SCENES - NEW_SCENES..].fill_with(|| new_scene(&mut rng));
+        let samples = patches
+            .chunks_mut(ARCHITECTURE.inputs())
+            .zip(scenes.iter().cycle());
+        let targets: Vec<Target> = samples
+            .map(|(patch, scene)| scene.sample(&mut rng, patch))
+            .collect();
+        trainer.step(&patches, |outputs, slopes| {
+            let samples = targets
+                .iter()
+                .zip(outputs.chunks(OUTPUTS))
+                .zip(slopes.chunks_mut(OUTPUTS));
+            samples
+                .map(|((target, outputs), slopes)| loss(target, outputs, slopes))
+                .sum::<f32>()
+                / BATCH as f32
+        })
+    })?;
+    Ok(ConvVerifier {
+        network: trainer.finish().quantised(&patches),
+    })
+}
+
+fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
+    let mut total = 0.0;
+    for (index, weight, truth) in [
+        (0, 1.0, target.genuine),
+        (4, KIND_WEIGHT, target.is_ending.map(f32::from)),
+    ] {
+        if let Some(truth) = truth {
+            let logit = outputs[index];
+            slopes[index] = weight * (logistic(logit) - truth);
+            total += weight * (logit.max(0.0) + (-logit.abs()).exp().ln_1p() - truth * logit);
+        }
+    }
+    let weight = CORRECTION_WEIGHT * target.genuine.unwrap_or(0.0);
+    for (index, truth) in (1..).zip(target.correction.into_iter().flatten()) {
+        let error = outputs[index] - truth;
+        let size = error.hypot(HUBER_KNEE);
+        slopes[index] = weight * error / size;
+        total += weight * (size - HUBER_KNEE);
+    }
+    total
+}
