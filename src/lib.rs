@@ -28,4 +28,5 @@ mod stored;
 
 pub use crate::error::{Error, Result};
 pub use crate::image::Image;
+pub use crate::matching::{Comparison, Template};
 pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};

@@ -1,0 +1,199 @@
+//! One template's descriptors, packed so that all their cosines with another's come quickly.
+
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::lanes::{LANES, Lanes, keyed};
+use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
+use crate::simd::int8::DotBytes;
+
+/// The values in one descriptor.
+pub(crate) const WIDTH: usize = 96;
+/// What describes one minutia's surroundings. Its values lie within ±63.
+pub(crate) type Descriptor = [i8; WIDTH];
+
+/// Added to one side's values, since the dot product takes one side unsigned.
+const BIAS: i32 = 64;
+const STEPS: usize = WIDTH / 4;
+/// Rows whose sums are kept in registers together.
+const TILE_ROWS: usize = 8;
+
+/// Sixteen descriptors, with four values of each in turn.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Columns {
+    values: [[i8; 4 * LANES]; STEPS],
+    /// Takes the bias out again.
+    starts: [i32; LANES],
+    /// One over each descriptor's length.
+    scales: Lanes,
+    /// Zero, but so low in unused lanes that they never win.
+    floors: Lanes,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Descriptors {
+    count: usize,
+    /// With the bias, and padded to whole tiles.
+    rows: Vec<[u8; WIDTH]>,
+    columns: Vec<Columns>,
+}
+
+/// The highest cosines in a table with one template down and the other across.
+pub(super) struct Peaks<S: Simd> {
+    /// Each column's best and second best, keyed by their rows.
+    pub columns: [[f32x16<S>; 2]; MAX_BLOCKS],
+    /// Each row's best.
+    pub rows: [f32; MAX_TEMPLATE_MINUTIAE],
+}
+
+/// Lower than any cosine.
+pub(super) const NO_COSINE: f32 = -8.0;
+
+impl Descriptors {
+    pub fn new(descriptors: &[Descriptor]) -> Self {
+        let count = descriptors.len();
+        let mut rows = vec![[BIAS as u8; WIDTH]; count.next_multiple_of(TILE_ROWS)];
+        let unused = Columns {
+            values: [[0; 4 * LANES]; STEPS],
+            starts: [0; LANES],
+            scales: Lanes::default(),
+            floors: Lanes([NO_COSINE; LANES]),
+        };
+        let mut columns = vec![unused; count.div_ceil(LANES)];
+        for (index, descriptor) in descriptors.iter().enumerate() {
+            let (block, lane) = (&mut columns[index / LANES], index % LANES);
+            for (row, &value) in rows[index].iter_mut().zip(descriptor) {
+                *row = (i32::from(value) + BIAS) as u8;
+            }
+            for (values, four) in block.values.iter_mut().zip(descriptor.as_chunks::<4>().0) {
+                values[4 * lane..][..4].copy_from_slice(four);
+            }
+            let wide = descriptor.iter().map(|&value| i32::from(value));
+            let square: i32 = wide.clone().map(|value| value * value).sum();
+            block.starts[lane] = -BIAS * wide.sum::<i32>();
+            block.scales.0[lane] = (square.max(1) as f32).sqrt().recip();
+            block.floors.0[lane] = 0.0;
+        }
+        Self {
+            count,
+            rows,
+            columns,
+        }
+    }
+
+    /// The descriptors as they were given.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Descriptor> {
+        let unbiased = |row: &[u8; WIDTH]| row.map(|value| (i32::from(value) - BIAS) as i8);
+        self.rows[..self.count].iter().map(unbiased)
+    }
+
+    #[inline(always)]
+    fn scale(&self, index: usize) -> f32 {
+        self.columns[index / LANES].scales.0[index % LANES]
+    }
+
+    /// The cosine between descriptor `index` and `other`'s `other_index`.
+    #[inline(always)]
+    pub fn cosine(&self, index: usize, other: &Self, other_index: usize) -> f32 {
+        let unbiased = |value: u8| i32::from(i16::from(value) - BIAS as i16);
+        let mut dot = 0;
+        for (&a, &b) in self.rows[index].iter().zip(&other.rows[other_index]) {
+            dot += unbiased(a) * unbiased(b);
+        }
+        dot as f32 * self.scale(index) * other.scale(other_index)
+    }
+}
+
+/// Computes every cosine, and keeps only the peaks.
+#[simd]
+pub(super) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) -> Peaks<S> {
+    let lowest = f32x16::splat(simd, NO_COSINE);
+    let mut peaks = Peaks {
+        columns: [[lowest; 2]; MAX_BLOCKS],
+        rows: [NO_COSINE; MAX_TEMPLATE_MINUTIAE],
+    };
+    for (tile, rows) in down.rows.as_chunks::<TILE_ROWS>().0.iter().enumerate() {
+        let first = tile * TILE_ROWS;
+        let own = &down.columns[first / LANES];
+        let scales = &own.scales.0[first % LANES..][..TILE_ROWS];
+        let floors = &own.floors.0[first % LANES..][..TILE_ROWS];
+        let mut row_peaks = [lowest; TILE_ROWS];
+        for (columns, [best, second]) in across.columns.iter().zip(&mut peaks.columns) {
+            let dots = dot_tile(simd, rows, columns);
+            for row in 0..TILE_ROWS {
+                let cosines = f32x16::load_array_ref(simd, &dots[row])
+                    * scales[row]
+                    * columns.scales.load(simd)
+                    + (columns.floors.load(simd) + floors[row]);
+                row_peaks[row] = row_peaks[row].max(cosines);
+                let keys = keyed(simd, cosines, first + row);
+                *second = second.max(best.min(keys));
+                *best = best.max(keys);
+            }
+        }
+        for (peak, lanes) in peaks.rows[first..].iter_mut().zip(row_peaks) {
+            *peak = lanes.reduce_max();
+        }
+    }
+    peaks
+}
+
+#[inline(always)]
+fn dot_tile<S: DotBytes>(
+    simd: S,
+    rows: &[[u8; WIDTH]; TILE_ROWS],
+    columns: &Columns,
+) -> [[f32; LANES]; TILE_ROWS] {
+    let (mut dots, lanes) = ([[0.0; LANES]; TILE_ROWS], S::i32s::LEN);
+    for part in 0..LANES / lanes {
+        let start = S::i32s::from_slice(simd, &columns.starts[part * lanes..][..lanes]);
+        let mut sums = [start; TILE_ROWS];
+        for (step, values) in columns.values.iter().enumerate() {
+            let values = &values[4 * part * lanes..][..4 * lanes];
+            for (sum, row) in sums.iter_mut().zip(rows) {
+                *sum = simd.dot_bytes(*sum, row.as_chunks().0[step], values);
+            }
+        }
+        for (dots, sum) in dots.iter_mut().zip(sums) {
+            let sum: S::f32s = sum.to_float();
+            sum.store_slice(&mut dots[part * lanes..][..lanes]);
+        }
+    }
+    dots
+}
+
+#[test]
+fn peaks_on_every_path_are_those_of_the_whole_table() {
+    use super::lanes::index_of;
+    use crate::simd::{levels, vectorised};
+
+    fn check<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) {
+        let peaks = peaks(simd, down, across);
+        for column in 0..across.count {
+            let mut rows: Vec<usize> = (0..down.count).collect();
+            let cosine = |row| down.cosine(row, across, column);
+            rows.sort_by(|&a, &b| cosine(b).total_cmp(&cosine(a)));
+            for (keys, &row) in peaks.columns[column / LANES].iter().zip(&rows) {
+                assert_eq!(index_of(keys[column % LANES]), row);
+            }
+        }
+        for row in 0..down.count {
+            let cosines = (0..across.count).map(|column| down.cosine(row, across, column));
+            assert_eq!(peaks.rows[row], cosines.fold(NO_COSINE, f32::max));
+        }
+    }
+    let mut rng = fastrand::Rng::with_seed(1);
+    for counts in [[2, 5], [21, 37], [128, 128]] {
+        let [down, across] = counts.map(|count| {
+            let random = |_| std::array::from_fn(|_| rng.i8(-63..=63));
+            let values: Vec<Descriptor> = (0..count).map(random).collect();
+            let packed = Descriptors::new(&values);
+            assert!(packed.iter().eq(values));
+            packed
+        });
+        for (_, level) in levels() {
+            vectorised!(level, simd => check(simd, &down, &across));
+        }
+    }
+}

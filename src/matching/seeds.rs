@@ -1,0 +1,198 @@
+//! The first stage: the likeliest pairs by descriptor alone, and how well they agree in geometry.
+
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+use num_complex::Complex32;
+
+use super::descriptors::{NO_COSINE, Peaks, peaks};
+use super::lanes::{LANES, Lanes, index_of, ones};
+use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
+use super::side::{Side, Tolerances};
+use crate::simd::int8::DotBytes;
+
+pub(super) const SEEDS: usize = 32;
+const BLOCKS: usize = SEEDS / LANES;
+const BISECTIONS: usize = 10;
+const POWER_ITERATIONS: usize = 3;
+/// Seeds this close, in pixels, are one minutia found twice, and do not support each other.
+const SAME_PLACE: f32 = 4.0;
+
+/// One number for each seed.
+pub(super) type PerSeed<S> = [f32x16<S>; BLOCKS];
+
+#[derive(Clone, Copy, Default)]
+struct SeedBlock {
+    from: [Lanes; 2],
+    to: [Lanes; 2],
+    /// The turn that the two directions imply, of length 1.
+    turn: [Lanes; 2],
+    /// Zero in unused lanes.
+    strength: Lanes,
+}
+
+pub(super) struct Seeds<S: Simd> {
+    pub count: usize,
+    /// The index of each seed's minutia on either side.
+    pub pairs: [[u8; 2]; SEEDS],
+    pub strengths: PerSeed<S>,
+    /// How well each two seeds agree, from 0 to 1, times the second one's strength.
+    pub agreement: [PerSeed<S>; SEEDS],
+}
+
+/// The group of seeds that agree best with each other.
+pub(super) struct Consensus<S: Simd> {
+    /// Each seed's share in it. The squares sum to 1.
+    pub shares: PerSeed<S>,
+    /// The support that a member has from the others, after each iteration.
+    pub support: [f32; POWER_ITERATIONS],
+}
+
+#[simd]
+pub(super) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerances) -> Seeds<S> {
+    let peaks = peaks(simd, &a.descriptors, &b.descriptors);
+    let mut merits = [[f32x16::splat(simd, NO_COSINE); 2]; MAX_BLOCKS];
+    let merits = &mut merits[..b.points.blocks.len()];
+    rate(simd, &peaks, within, merits);
+    let threshold = threshold(merits.as_flattened());
+
+    let (mut blocks, mut pairs) = ([SeedBlock::default(); BLOCKS], [[0; 2]; SEEDS]);
+    let mut count = 0;
+    for (index, (merits, keys)) in merits.iter().zip(&peaks.columns).enumerate() {
+        let chosen = merits[0].simd_gt(threshold).to_bitmask()
+            | merits[1].simd_gt(threshold).to_bitmask() << LANES;
+        for place in ones(chosen).take(SEEDS - count) {
+            let key = keys[place / LANES % 2][place % LANES];
+            let (i, j) = (index_of(key), index * LANES + place % LANES);
+            let (from, to) = (&a.points.list[i], &b.points.list[j]);
+            let (block, lane) = (&mut blocks[count / LANES], count % LANES);
+            let set = |lanes: &mut [Lanes; 2], value: Complex32| {
+                (lanes[0].0[lane], lanes[1].0[lane]) = (value.re, value.im);
+            };
+            set(&mut block.from, from.at);
+            set(&mut block.to, to.at);
+            set(&mut block.turn, to.heading * from.heading.conj());
+            block.strength.0[lane] = (key - within.seed_cosine).max(0.02);
+            pairs[count] = [i as u8, j as u8];
+            count += 1;
+        }
+    }
+    let mut agreement = [[f32x16::splat(simd, 0.0); BLOCKS]; SEEDS];
+    for (seed, row) in agreement.iter_mut().enumerate() {
+        for (others, cell) in blocks.iter().zip(row) {
+            *cell = agree(simd, &blocks[seed / LANES], seed % LANES, others, within);
+        }
+    }
+    Seeds {
+        count,
+        pairs,
+        strengths: blocks.map(|block| block.strength.load(simd)),
+        agreement,
+    }
+}
+
+/// A candidate's merit is its cosine, less a share of how far it lies below its rivals.
+#[inline(always)]
+fn rate<S: Simd>(simd: S, peaks: &Peaks<S>, within: &Tolerances, merits: &mut [[f32x16<S>; 2]]) {
+    for (merits, keys) in merits.iter_mut().zip(&peaks.columns) {
+        for (merit, &key) in merits.iter_mut().zip(keys) {
+            let mut row_peaks = [0.0; LANES];
+            for (peak, &key) in row_peaks.iter_mut().zip(key.as_slice()) {
+                *peak = peaks.rows[index_of(key) % MAX_TEMPLATE_MINUTIAE];
+            }
+            let behind = f32x16::load_array(simd, row_peaks) + keys[0] - key - key;
+            *merit = key - behind.max(0.0) * within.rivalry;
+        }
+    }
+}
+
+/// A merit that about [`SEEDS`] candidates pass, and no more unless they tie at the very top.
+#[inline(always)]
+fn threshold<S: Simd>(merits: &[f32x16<S>]) -> f32 {
+    let (mut threshold, mut step) = (0.999, 1.0);
+    for _ in 0..BISECTIONS {
+        let mut passed = 0;
+        for merits in merits {
+            passed += merits.simd_gt(threshold - step).to_bitmask().count_ones();
+        }
+        threshold -= if passed as usize <= SEEDS { step } else { 0.0 };
+        step /= 2.0;
+    }
+    threshold
+}
+
+/// With steps p and q between two seeds on either side, and their turns r and s, the misfit is
+///
+/// `(|p| - |q|)² / (length² + stretch² |p| |q|) + ∠(q / p, r + s)² / bearing² + ∠(r, s)² / twist²`
+///
+/// and the agreement is `max(0, 1 - misfit / 2)²`. Small-angle forms spare the roots and arcs.
+#[inline(always)]
+fn agree<S: Simd>(
+    simd: S,
+    block: &SeedBlock,
+    lane: usize,
+    others: &SeedBlock,
+    within: &Tolerances,
+) -> f32x16<S> {
+    let px = others.from[0].load(simd) - block.from[0].0[lane];
+    let py = others.from[1].load(simd) - block.from[1].0[lane];
+    let qx = others.to[0].load(simd) - block.to[0].0[lane];
+    let qy = others.to[1].load(simd) - block.to[1].0[lane];
+    let rx = others.turn[0].load(simd) + block.turn[0].0[lane];
+    let ry = others.turn[1].load(simd) + block.turn[1].0[lane];
+    let (p, q) = (px * px + py * py, qx * qx + qy * qy);
+    let (sum, gap) = (p + q + 1e-3, p - q);
+    let allowed = sum * (2.0 * within.stretch.powi(2)) + 4.0 * within.length.powi(2);
+    let (wx, wy) = (qx * px + qy * py, qy * px - qx * py);
+    let (along, across) = (wx * rx + wy * ry, wy * rx - wx * ry);
+    let turned = across * across * allowed * (0.5 / within.bearing.powi(2));
+    let twist = 0.5 / within.twist.powi(2);
+    let fit = (rx * rx + ry * ry) * twist + (1.0 - 4.0 * twist)
+        - (gap * gap * sum + turned) / (sum * sum * allowed);
+    let fit = fit.max(0.0);
+    let is_apart = p.min(q).min(along).simd_gt(SAME_PLACE.powi(2));
+    is_apart.select(
+        fit * fit * others.strength.load(simd),
+        f32x16::splat(simd, 0.0),
+    )
+}
+
+impl<S: Simd> Seeds<S> {
+    /// The leading eigenvector of the agreement among the seeds for which `open` is 1.
+    #[inline(always)]
+    pub fn consensus(&self, simd: S, open: PerSeed<S>) -> Consensus<S> {
+        let mut shares = [self.strengths[0] * open[0], self.strengths[1] * open[1]];
+        let mut support = [0.0; POWER_ITERATIONS];
+        normalise(&mut shares);
+        for support in &mut support {
+            // Two sums a block halve the chain of additions.
+            let mut sums = [[f32x16::splat(simd, 0.0); BLOCKS]; 2];
+            for lane in 0..LANES {
+                for (half, sums) in sums.iter_mut().enumerate() {
+                    let row = &self.agreement[half * LANES + lane];
+                    sums[0] += row[0] * shares[half][lane];
+                    sums[1] += row[1] * shares[half][lane];
+                }
+            }
+            for block in 0..BLOCKS {
+                shares[block] = (sums[0][block] + sums[1][block]) * open[block];
+            }
+            *support = normalise(&mut shares);
+        }
+        Consensus { shares, support }
+    }
+}
+
+/// Scales `values` to length 1, and returns the length that they had.
+#[inline(always)]
+fn normalise<S: Simd>(values: &mut PerSeed<S>) -> f32 {
+    let length = total(values, values).sqrt();
+    let scale = 1.0 / (length + 1e-6);
+    *values = [values[0] * scale, values[1] * scale];
+    length
+}
+
+/// The sum of the products.
+#[inline(always)]
+pub(super) fn total<S: Simd>(a: &PerSeed<S>, b: &PerSeed<S>) -> f32 {
+    (a[0] * b[0] + a[1] * b[1]).reduce_sum()
+}

@@ -1,0 +1,70 @@
+//! One side of a comparison, and the tolerances that go with its kind of descriptor.
+
+use super::descriptors::Descriptors;
+use super::points::Points;
+
+/// Minutiae with descriptors of one kind.
+#[derive(Clone, Debug)]
+pub(super) struct Side {
+    pub points: Points,
+    pub descriptors: Descriptors,
+}
+
+/// How far two impressions of one finger may differ. Lengths are in pixels at 500 dpi.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tolerances {
+    /// What a seed loses for each unit of cosine that it lies below its row's and column's best.
+    pub rivalry: f32,
+    /// The cosine at which a seed starts to count.
+    pub seed_cosine: f32,
+    /// The difference in two seeds' distance at which they stop agreeing: a constant and a share.
+    pub length: f32,
+    pub stretch: f32,
+    /// The same for their bearing and their turns, in radians.
+    pub bearing: f32,
+    pub twist: f32,
+    /// The spread of the warp's affine part, as a share.
+    pub affine: f32,
+    /// The spread of its elastic part, and the distance over which that changes.
+    pub elastic: f32,
+    pub reach: f32,
+    /// The spread of a minutia's place along and across its ridge, and of its direction in radians.
+    pub along: f32,
+    pub across: f32,
+    pub direction: f32,
+    /// A pair's log odds when nothing speaks for or against it, and what each unit of cosine, of
+    /// weight and of crowding adds.
+    pub odds: f32,
+    pub cosine_odds: f32,
+    pub weight_odds: f32,
+    pub crowding_odds: f32,
+}
+
+impl Tolerances {
+    pub const GEOMETRY: Self = Self {
+        rivalry: 1.0,
+        seed_cosine: 0.2,
+        length: 9.0,
+        stretch: 0.1,
+        bearing: 0.4,
+        twist: 0.6,
+        affine: 0.05,
+        elastic: 7.0,
+        reach: 130.0,
+        along: 4.0,
+        across: 2.5,
+        direction: 0.17,
+        odds: 5.5,
+        cosine_odds: 3.0,
+        weight_odds: 1.0,
+        crowding_odds: -0.7,
+    };
+}
+
+impl Tolerances {
+    /// The variance of each coordinate of a minutia's place.
+    #[inline(always)]
+    pub fn noise(&self) -> f32 {
+        (self.along.powi(2) + self.across.powi(2)) / 2.0
+    }
+}
