@@ -7,6 +7,8 @@ pub mod inputs;
 
 pub mod nbis;
 
+pub mod pipeline;
+
 use std::process::ExitCode;
 
 /// Ends a program: on failure with one line on stderr and status 1.

@@ -1,19 +1,23 @@
 //! NIST's MINDTCT and BOZORTH3, through their Rust ports, as an extractor and a matcher.
 
-use minutia::{Angle, Error, Image, Minutia, Result};
+use minutia::formats::{XytForm, XytRow};
+use minutia::image::MAX_SIDE;
+use minutia::{Error, Image, Minutia, Result};
 
 /// MINDTCT's minutiae, with its reliability as their quality.
 pub fn mindtct(image: &Image) -> Result<Vec<Minutia>> {
     let (width, height) = (image.width(), image.height());
     let grey = fprint_mindtct::GrayImage::new(image.pixels(), width, height, image.dpi() as u16)
         .map_err(|error| Error::Callback(error.into()))?;
-    let from_xyt = |row: &fprint_mindtct::Minutia| Minutia {
-        quality: row.quality as f32 / 100.0,
-        ..Minutia::new(
-            row.x as f32,
-            (height as i32 - row.y) as f32,
-            Angle::from_degrees((row.theta + 180) as f32),
-        )
+    let from_xyt = |row: &fprint_mindtct::Minutia| {
+        let (x, y, theta, quality) = (row.x, row.y, row.theta, row.quality);
+        XytRow {
+            x,
+            y,
+            theta,
+            quality,
+        }
+        .to_minutia(XytForm::Native { height })
     };
     Ok(fprint_mindtct::detect_minutiae(grey)
         .iter()
@@ -27,19 +31,15 @@ pub fn bozorth3<F: AsRef<[Minutia]>>(probe: &F, reference: &F) -> Result<f32> {
 }
 
 /// The best 150 as xyt rows. BOZORTH3 sees only differences, so any height serves to turn y over.
-fn rows(minutiae: &[Minutia]) -> Vec<fprint_bozorth3::Minutia> {
+pub fn rows(minutiae: &[Minutia]) -> Vec<fprint_bozorth3::Minutia> {
     let mut best = minutiae.to_vec();
     if best.len() > fprint_bozorth3::DEFAULT_BOZORTH_MINUTIAE {
         best.sort_by(|a, b| b.quality.total_cmp(&a.quality));
         best.truncate(fprint_bozorth3::DEFAULT_BOZORTH_MINUTIAE);
     }
-    let row = |m: &Minutia| {
-        let theta = (m.direction.degrees().round() as i32 + 180) % 360;
-        fprint_bozorth3::Minutia::from_xyt(
-            m.x.round() as i32,
-            minutia::image::MAX_SIDE as i32 - m.y.round() as i32,
-            theta,
-        )
+    let row = |minutia: &Minutia| {
+        let row = XytRow::from_minutia(minutia, XytForm::Native { height: MAX_SIDE });
+        fprint_bozorth3::Minutia::from_xyt(row.x, row.y, row.theta)
     };
     best.iter().map(row).collect()
 }

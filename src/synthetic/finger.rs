@@ -12,7 +12,7 @@ use crate::simd::vectorised;
 
 /// The half-width and half-height of the oval that holds the minutiae.
 const EXTENT: (f32, f32) = (155.0, 200.0);
-const MINUTIAE: std::ops::RangeInclusive<usize> = 52..=72;
+const MINUTIAE: std::ops::RangeInclusive<usize> = 58..=72;
 /// The least distance between two minutiae, and from one to the core or a loop's axis.
 const SPACING: f32 = 21.0;
 const CLEARANCE: f32 = 17.0;

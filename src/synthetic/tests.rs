@@ -15,7 +15,7 @@ fn seeds_decide_prints_and_counts_are_a_real_finger_s() {
     for seed in 0..40 {
         let print = Finger::new(seed).print(0);
         let count = print.minutiae.len();
-        assert!((28..=62).contains(&count), "{count} in finger {seed}");
+        assert!((28..=64).contains(&count), "{count} in finger {seed}");
         assert_eq!(count, print.ids.len());
     }
 }
