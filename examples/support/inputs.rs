@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use minutia::formats::{self, FileKind, MinFile, XytForm};
+use minutia::formats::{self, FileKind, ImageFile, MinFile, Record, ResolutionSource, XytForm};
 use minutia::image::{MAX_SIDE, STANDARD_DPI};
 use minutia::{Image, Minutia};
 
@@ -62,7 +62,7 @@ impl Inputs {
             return Ok(Input::Image(image));
         }
         let (kind, bytes) = formats::read_file(path)?;
-        self.parse(path, kind, bytes).with_context(|| named(path))
+        self.parse(path, kind, &bytes).with_context(|| named(path))
     }
 
     /// Reads an image, and says on stderr if its resolution was assumed.
@@ -77,7 +77,10 @@ impl Inputs {
     /// Reads minutiae in any format.
     pub fn minutiae(&self, path: &Path) -> Result<Minutiae> {
         let (kind, bytes) = formats::read_file(path)?;
-        match self.parse(path, kind, bytes).with_context(|| named(path))? {
+        match self
+            .parse(path, kind, &bytes)
+            .with_context(|| named(path))?
+        {
             Input::Minutiae(minutiae) => Ok(minutiae),
             _ => bail!("{}: not an xyt, .min, ISO or ANSI file", named(path)),
         }
@@ -103,18 +106,23 @@ impl Inputs {
         files_in(folder, &[&IMAGE_EXTENSIONS, raw].concat())
     }
 
-    fn parse(&self, path: &Path, kind: FileKind, bytes: Vec<u8>) -> Result<Input> {
-        let (minutiae, size, dpi) = match kind {
-            FileKind::Image => return Ok(Input::Image(self.decode(path, &bytes)?)),
-            FileKind::Stored => return Ok(Input::Stored(bytes)),
+    /// Makes sense of what `formats::read_file` gave. `path` is for notes.
+    pub fn parse(&self, path: &Path, kind: FileKind, bytes: &[u8]) -> Result<Input> {
+        let (minutiae, size) = match kind {
+            FileKind::Image => return Ok(Input::Image(self.decode(path, bytes)?)),
+            FileKind::Stored => return Ok(Input::Stored(bytes.to_vec())),
             FileKind::Min => {
-                let file = MinFile::from_bytes(&bytes)?;
-                (file.minutiae, Some((file.width, file.height)), None)
+                let file = MinFile::from_bytes(bytes)?;
+                (file.minutiae, Some((file.width, file.height)))
             }
-            FileKind::Record => bail!("records are not read yet"),
-            _ => (self.xyt(&bytes)?, self.size, None),
+            FileKind::Record => {
+                return Ok(Input::Minutiae(
+                    self.first_view(path, &Record::from_bytes(bytes)?)?,
+                ));
+            }
+            _ => (self.xyt(bytes)?, self.size),
         };
-        let dpi = self.dpi.or(dpi).unwrap_or(STANDARD_DPI);
+        let dpi = self.dpi.unwrap_or(STANDARD_DPI);
         Ok(Input::Minutiae(Minutiae {
             minutiae,
             size,
@@ -140,10 +148,41 @@ impl Inputs {
         Ok(minutiae)
     }
 
-    fn decode(&self, path: &Path, _bytes: &[u8]) -> Result<Image> {
-        let image = Image::open(path)?;
-        let dpi = self.dpi.unwrap_or(image.dpi());
-        Ok(image.with_dpi(dpi)?)
+    /// The first view of `record` in square pixels. `path` is for notes.
+    pub fn first_view(&self, path: &Path, record: &Record) -> Result<Minutiae> {
+        let views = &record.views;
+        let view = views.first().context("the record holds no view")?;
+        if views.len() > 1 {
+            note(path, format!("using the first of {} views", views.len()));
+        }
+        let view = match self.dpi {
+            Some(_) => view.clone(),
+            None => view.with_square_pixels(),
+        };
+        Ok(Minutiae {
+            dpi: self
+                .dpi
+                .or(view.dpi())
+                .unwrap_or_else(|| note_assumed(path)),
+            size: Some((view.width.into(), view.height.into()))
+                .filter(|(w, h)| w * h > 0)
+                .or(self.size),
+            minutiae: view.minutiae,
+        })
+    }
+
+    fn decode(&self, path: &Path, bytes: &[u8]) -> Result<Image> {
+        let ImageFile { image, resolution } = ImageFile::from_bytes(bytes, self.dpi)?;
+        if let ResolutionSource::Resampled { x_dpi, y_dpi } = resolution {
+            let (width, height) = (image.width(), image.height());
+            note(
+                path,
+                format!("{x_dpi}x{y_dpi} dpi; positions are in square pixels, {width}x{height}"),
+            );
+        } else if resolution == ResolutionSource::Assumed {
+            note_assumed(path);
+        }
+        Ok(image)
     }
 
     /// A file of exactly one byte for each pixel of `--size` is raw pixels.
@@ -195,9 +234,16 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PrintFile>> {
     Ok(files)
 }
 
+/// Tells the user, on stderr, of something that was decided for them about a file.
+pub fn note(path: &Path, what: String) {
+    eprintln!("note: {}: {what}", named(path));
+}
+
 fn note_assumed(path: &Path) -> f32 {
-    let file = named(path);
-    eprintln!("note: {file}: no usable resolution, so {STANDARD_DPI} dpi is assumed (see --dpi)");
+    note(
+        path,
+        format!("no usable resolution, so {STANDARD_DPI} dpi is assumed (see --dpi)"),
+    );
     STANDARD_DPI
 }
 

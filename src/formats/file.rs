@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::text;
+use super::{min, text};
 use crate::error::{Error, Result, check_limit};
 use crate::image::MAX_PIXELS;
 use crate::stored::{MAX_MODEL_BYTES, tag_of};
@@ -51,7 +51,7 @@ impl FileKind {
         if head.chars().any(|c| c.is_control() && !c.is_whitespace()) {
             return None;
         }
-        let is_min = text::lines(&head).any(|line| line.text.starts_with(super::min::SIZE_LABEL));
+        let is_min = text::lines(&head).any(min::is_header);
         Some(if is_min { Self::Min } else { Self::Xyt })
     }
 
@@ -86,7 +86,7 @@ impl Codec {
         Some(match bytes {
             [0xff, 0xa0, 0xff, ..] => Self::Wsq,
             [0x89, b'P', b'N', b'G', ..] => Self::Png,
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
+            [b'I', b'I', 42, 0, ..] | [b'M', b'M', 0, 42, ..] => Self::Tiff,
             [b'B', b'M', ..] => Self::Bmp,
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
             [b'P', b'1'..=b'7', b' ' | b'\t' | b'\r' | b'\n' | b'#', ..] => Self::Pgm,

@@ -1,12 +1,13 @@
 //! MINDTCT's `.min` listing, and its 32 directions.
 
 use super::text::{self, COORDINATES, Line};
+use super::writable::check_writable;
 use crate::error::{Error, Result, check_limit};
 use crate::image::{Image, MAX_DPI, MAX_SIDE};
 use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 
 const FORMAT: &str = ".min";
-pub(super) const SIZE_LABEL: &str = "Image (w,h)";
+const SIZE_LABEL: &str = "Image (w,h)";
 const COUNT_LABEL: &str = "Minutiae Detected";
 const DIRECTIONS: i32 = 32;
 const STEP_DEGREES: f32 = 360.0 / DIRECTIONS as f32;
@@ -41,9 +42,11 @@ impl MinFile {
             return Err(Error::malformed(FORMAT, "it ends within its header"));
         };
         let (width, height) = size(&first)?;
-        let count = second.text.strip_suffix(COUNT_LABEL);
-        let count: usize = count
-            .and_then(|count| count.trim().parse().ok())
+        let count = match words(&second)[..] {
+            [count, "Minutiae", "Detected"] => count.parse::<usize>().ok(),
+            _ => None,
+        };
+        let count = count
             .ok_or_else(|| second.error(FORMAT, format!("\"N {COUNT_LABEL}\" was expected")))?;
         check_limit("the number of minutiae", count, MAX_MINUTIAE)?;
         let rows = lines.clone().count();
@@ -62,7 +65,7 @@ impl MinFile {
     /// an unknown kind, which the format lacks, is written as an ending.
     pub fn to_text(&self) -> Result<String> {
         Image::check_shape(self.width, self.height, MAX_DPI)?;
-        text::check_writable(&self.minutiae, COORDINATES, |m| [m.x, m.y])?;
+        check_writable(&self.minutiae, COORDINATES, |m| [m.x, m.y])?;
         let (width, height, count) = (self.width, self.height, self.minutiae.len());
         let mut text = format!("{SIZE_LABEL} {width} {height}\n\n{count} {COUNT_LABEL}\n\n");
         for (index, m) in self.minutiae.iter().enumerate() {
@@ -81,10 +84,17 @@ impl MinFile {
     }
 }
 
+/// Whether `line` is meant as the first of a `.min`.
+pub(super) fn is_header(line: Line) -> bool {
+    words(&line).starts_with(&["Image", "(w,h)"])
+}
+
+fn words<'a>(line: &Line<'a>) -> Vec<&'a str> {
+    line.text.split_whitespace().take(5).collect()
+}
+
 fn size(line: &Line) -> Result<(usize, usize)> {
-    let sides = line.text.strip_prefix(SIZE_LABEL).map(str::trim);
-    let Some((width, height)) = sides.and_then(|sides| sides.split_once(char::is_whitespace))
-    else {
+    let ["Image", "(w,h)", width, height] = words(line)[..] else {
         return Err(line.error(FORMAT, format!("\"{SIZE_LABEL} W H\" was expected")));
     };
     let side = |name, field| line.value(FORMAT, name, field, 1.0..=MAX_SIDE as f32);

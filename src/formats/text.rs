@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use super::FileKind;
 use crate::error::{Error, Result};
 use crate::image::MAX_SIDE;
-use crate::minutia::{Minutia, check_minutiae};
 
 /// Room for any image, and for a minutia that was moved out of it.
 pub(super) const COORDINATES: RangeInclusive<f32> = -2.0 * MAX_SIDE as f32..=2.0 * MAX_SIDE as f32;
@@ -57,28 +56,5 @@ impl Line<'_> {
             let reason = format!("{name} is {quoted:?}, not a number from {low} to {high}");
             self.error(format, reason)
         })
-    }
-}
-
-/// Refuses minutiae whose positions, as `written` gives them, leave `range`.
-pub(super) fn check_writable(
-    minutiae: &[Minutia],
-    range: RangeInclusive<f32>,
-    written: impl Fn(&Minutia) -> [f32; 2],
-) -> Result<()> {
-    check_minutiae(minutiae)?;
-    let fits = |m: &Minutia| written(m).iter().all(|v| range.contains(&v.round()));
-    match minutiae.iter().position(|m| !fits(m)) {
-        None => Ok(()),
-        Some(index) => Err(Error::InvalidMinutia {
-            index,
-            reason: format!(
-                "({}, {}) is outside the {} to {} that the format holds",
-                minutiae[index].x,
-                minutiae[index].y,
-                range.start(),
-                range.end()
-            ),
-        }),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::text::{self, COORDINATES, Line};
+use super::writable::check_writable;
 use crate::error::{Result, check_limit};
 use crate::minutia::{Angle, MAX_MINUTIAE, Minutia};
 
@@ -111,7 +112,7 @@ pub fn read_xyt(bytes: &[u8], form: XytForm) -> Result<Vec<Minutia>> {
 
 /// Writes four columns, in the order given, as BOZORTH3 reads them.
 pub fn write_xyt(minutiae: &[Minutia], form: XytForm) -> Result<String> {
-    text::check_writable(minutiae, COORDINATES, |m| [m.x, form.flip(m.y.round())])?;
+    check_writable(minutiae, COORDINATES, |m| [m.x, form.flip(m.y.round())])?;
     let rows = minutiae.iter().map(|m| XytRow::from_minutia(m, form));
     let line = |row: XytRow| format!("{} {} {} {}\n", row.x, row.y, row.theta, row.quality);
     Ok(rows.map(line).collect())

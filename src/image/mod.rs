@@ -12,5 +12,5 @@ pub(crate) mod taps;
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-pub use rotate::Turn;
 pub(crate) use ridges::WAVE_LIMIT;
+pub use rotate::Turn;

@@ -23,9 +23,13 @@ impl Image {
     }
 
     pub(super) fn pixels_at(&self, dpi: f32) -> Vec<u8> {
-        let ((width, height), step) = (self.size_at(dpi), self.dpi() / dpi);
-        let across = Taps::cubic(self.width(), width, step);
-        let down = Taps::cubic(self.height(), height, step);
+        self.resampled(self.size_at(dpi), [self.dpi() / dpi; 2])
+    }
+
+    /// The pixels of a grid whose samples lie `steps` of this image's apart, across and down.
+    pub(crate) fn resampled(&self, (width, height): (usize, usize), steps: [f32; 2]) -> Vec<u8> {
+        let across = Taps::cubic(self.width(), width, steps[0]);
+        let down = Taps::cubic(self.height(), height, steps[1]);
         let mut pixels = vec![0; width * height];
         let mut band = Plane::zeros(self.width(), BAND_ROWS);
         for (index, out) in pixels.chunks_mut(width * BAND_ROWS).enumerate() {

@@ -1,0 +1,158 @@
+//! Converts minutiae between NBIS's files and ISO and ANSI records.
+
+mod support;
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Parser, ValueEnum};
+use minutia::formats::{self, FileKind, MinFile, Record, Standard, View, XytForm};
+use support::inputs::{Form, Input, Inputs, Minutiae, note};
+
+/// Converts minutiae to another format, on stdout.
+#[derive(Parser)]
+struct Args {
+    /// An xyt or .min file, an ISO or ANSI record, or a stored template
+    input: PathBuf,
+    /// The format to write
+    #[arg(long)]
+    to: Format,
+    /// Take only this view of a record, counting from 1
+    #[arg(long, value_name = "N")]
+    view: Option<usize>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// NBIS xyt, as BOZORTH3 reads it
+    Xyt,
+    /// MINDTCT's -m1 xyt
+    M1,
+    /// MINDTCT's .min
+    Min,
+    /// ISO 19794-2:2005
+    Iso,
+    /// ISO 19794-2:2011
+    Iso2011,
+    /// ANSI 378-2004
+    Ansi,
+    /// ANSI 378-2009
+    Ansi2009,
+}
+
+fn main() -> ExitCode {
+    support::exit(run(&Args::parse()))
+}
+
+fn run(args: &Args) -> Result<()> {
+    let (kind, bytes) = formats::read_file(&args.input)?;
+    let output = convert(args, kind, &bytes).with_context(|| args.input.display().to_string())?;
+    let mut stdout = std::io::stdout();
+    ensure!(
+        FileKind::of(&output) != Some(FileKind::Record) || !stdout.is_terminal(),
+        "a record is binary: send stdout to a file"
+    );
+    stdout.write_all(&output)?;
+    Ok(stdout.flush()?)
+}
+
+fn convert(args: &Args, kind: FileKind, bytes: &[u8]) -> Result<Vec<u8>> {
+    let Args { input, inputs, .. } = args;
+    if kind == FileKind::Record {
+        let record = chosen_views(args, bytes)?;
+        return match standard(args.to) {
+            Some(standard) => encode(input, &record, standard),
+            None => text(args.to, inputs.first_view(input, &record)?),
+        };
+    }
+    ensure!(
+        args.view.is_none_or(|n| n == 1),
+        "only a record has several views"
+    );
+    let print = match inputs.parse(input, kind, bytes)? {
+        Input::Minutiae(print) => print,
+        Input::Stored(_) => bail!("stored"),
+        Input::Image(_) => bail!("this is an image; the extract example finds its minutiae"),
+    };
+    if kind == FileKind::Xyt && print.size.is_none() && inputs.from != Some(Form::M1) {
+        // Without the height, y can be turned over only back to where it was.
+        ensure!(matches!(args.to, Format::Xyt), NEEDS_SIZE);
+        let form = XytForm::Native { height: 0 };
+        return Ok(formats::write_xyt(&formats::read_xyt(bytes, form)?, form)?.into_bytes());
+    }
+    let Some(standard) = standard(args.to) else {
+        return text(args.to, print);
+    };
+    let (width, height) = print.size.context(NEEDS_SIZE)?;
+    let view = View::new(&print.minutiae, width, height, print.dpi)?;
+    encode(input, &Record::new(vec![view]), standard)
+}
+
+const NEEDS_SIZE: &str = "it does not state its image's size: give --size WxH";
+
+fn standard(format: Format) -> Option<Standard> {
+    match format {
+        Format::Xyt | Format::M1 | Format::Min => None,
+        Format::Iso => Some(Standard::Iso2005),
+        Format::Iso2011 => Some(Standard::Iso2011),
+        Format::Ansi => Some(Standard::Ansi2004),
+        Format::Ansi2009 => Some(Standard::Ansi2009),
+    }
+}
+
+fn chosen_views(args: &Args, bytes: &[u8]) -> Result<Record> {
+    let mut record = Record::from_bytes(bytes)?;
+    if let Some(n) = args.view {
+        let count = record.views.len();
+        ensure!(
+            (1..=count).contains(&n),
+            "there is no view {n}: the record has {count}"
+        );
+        record.views = vec![record.views.swap_remove(n - 1)];
+    }
+    if let Some(dpi) = args.inputs.dpi {
+        record
+            .views
+            .iter_mut()
+            .try_for_each(|view| view.set_dpi(dpi))?;
+    }
+    Ok(record)
+}
+
+fn encode(input: &Path, record: &Record, standard: Standard) -> Result<Vec<u8>> {
+    let encoded = record.encode(standard)?;
+    if let count @ 1.. = encoded.dropped_minutiae {
+        note(
+            input,
+            format!("a view holds 255 minutiae, so the {count} of lowest quality were dropped"),
+        );
+    }
+    if let count @ 1.. = encoded.dropped_extensions {
+        note(
+            input,
+            format!("{count} standard extension block(s) could not be carried over"),
+        );
+    }
+    Ok(encoded.bytes)
+}
+
+fn text(format: Format, Minutiae { minutiae, size, .. }: Minutiae) -> Result<Vec<u8>> {
+    let text = match (format, size) {
+        (Format::M1, _) => formats::write_xyt(&minutiae, XytForm::M1),
+        (Format::Xyt, Some((_, height))) => {
+            formats::write_xyt(&minutiae, XytForm::Native { height })
+        }
+        (_, Some((width, height))) => MinFile {
+            width,
+            height,
+            minutiae,
+        }
+        .to_text(),
+        (_, None) => bail!(NEEDS_SIZE),
+    };
+    Ok(text?.into_bytes())
+}

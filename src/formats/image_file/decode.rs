@@ -1,0 +1,143 @@
+//! Runs the decoder of each format, once its header is within the limits.
+
+use std::io::Cursor;
+
+use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder};
+use image::codecs::{pnm::PnmDecoder, tiff::TiffDecoder};
+use image::metadata::Orientation;
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageResult, Limits};
+
+use super::tiff::Directory;
+use super::{Codec, density, grey};
+use crate::error::{Error, Result, check_limit};
+use crate::image::MAX_PIXELS;
+
+/// The most bytes of samples, before they become grey.
+const MAX_SAMPLE_BYTES: usize = 4 * MAX_PIXELS;
+/// What a decoder may spend on metadata and scratch.
+const SCRATCH_BYTES: u64 = 32 << 20;
+
+/// Grey pixels, turned as a viewer shows them, and the resolution across and down.
+pub(super) struct Decoded {
+    pub pixels: Vec<u8>,
+    pub width: usize,
+    pub height: usize,
+    pub dpi: Option<[f32; 2]>,
+}
+
+/// Decides from the width, height and stated resolution whether decoding may begin.
+type Admit<'a> = &'a dyn Fn(usize, usize, Option<[f32; 2]>) -> Result<()>;
+
+pub(super) fn decode(codec: Codec, bytes: &[u8], admit: Admit) -> Result<Decoded> {
+    let reader = Cursor::new(bytes);
+    match codec {
+        Codec::Wsq => wsq(bytes, admit),
+        Codec::Tiff => tiff(bytes, admit),
+        Codec::Png => {
+            let decoder = PngDecoder::with_limits(reader, limits(0));
+            run(codec, decoder, density::png(bytes), admit)
+        }
+        Codec::Bmp => run(codec, BmpDecoder::new(reader), density::bmp(bytes), admit),
+        Codec::Pgm => run(codec, PnmDecoder::new(reader), None, admit),
+        Codec::Jpeg => {
+            let dpi = density::jpeg(bytes)?;
+            run(codec, JpegDecoder::new(reader), dpi, admit)
+        }
+    }
+}
+
+fn wsq(bytes: &[u8], admit: Admit) -> Result<Decoded> {
+    let malformed = |error| Codec::Wsq.malformed(error);
+    let header = wsq_codec::read_info(bytes).map_err(malformed)?;
+    let dpi = header.ppi.map(|ppi| [ppi as f32; 2]);
+    admit(header.width, header.height, dpi)?;
+    let image = wsq_codec::decode(bytes).map_err(malformed)?;
+    Ok(Decoded {
+        dpi,
+        width: image.width,
+        height: image.height,
+        pixels: image.pixels,
+    })
+}
+
+fn tiff(bytes: &[u8], admit: Admit) -> Result<Decoded> {
+    let directory = Directory::first_of(bytes);
+    let dpi = directory.and_then(Directory::dpi);
+    let decode = |bytes: &[u8]| {
+        run(
+            Codec::Tiff,
+            TiffDecoder::new(Cursor::new(bytes)),
+            dpi,
+            admit,
+        )
+    };
+    // Windows saves grey TIFFs with a palette, which the decoder does not apply.
+    let Some((indices, palette)) = directory.and_then(Directory::split_palette) else {
+        return decode(bytes);
+    };
+    let mut decoded = decode(&indices)?;
+    for pixel in &mut decoded.pixels {
+        *pixel = palette[usize::from(*pixel)];
+    }
+    Ok(decoded)
+}
+
+fn run(
+    codec: Codec,
+    decoder: ImageResult<impl ImageDecoder>,
+    dpi: Option<[f32; 2]>,
+    admit: Admit,
+) -> Result<Decoded> {
+    let failed = |error| match error {
+        ImageError::Unsupported(cause) => {
+            Error::Unsupported(cause.to_string().replace(char::is_control, " "))
+        }
+        ImageError::Decoding(_) | ImageError::IoError(_) => codec.malformed(error),
+        _ => codec.malformed(format!("its header is past the decoder's limits: {error}")),
+    };
+    let mut decoder = decoder.map_err(failed)?;
+    let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
+    admit(width as usize, height as usize, dpi)?;
+    let length = decoder.total_bytes();
+    let length_in_memory = usize::try_from(length).unwrap_or(usize::MAX);
+    check_limit(
+        "the decoded size in bytes",
+        length_in_memory,
+        MAX_SAMPLE_BYTES,
+    )?;
+    // The samples, and a compressed strip that may be longer than they are.
+    decoder.set_limits(limits(3 * length)).map_err(failed)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut samples = bytemuck::allocation::try_zeroed_vec(length_in_memory)
+        .map_err(|()| std::io::Error::from(std::io::ErrorKind::OutOfMemory))?;
+    decoder.read_image(&mut samples).map_err(failed)?;
+    let pixels = grey::from_samples(samples, colour)?;
+    let stored = GrayImage::from_raw(width, height, pixels);
+    Ok(upright(
+        stored.expect("one grey for each pixel"),
+        orientation,
+        dpi,
+    ))
+}
+
+fn upright(stored: GrayImage, orientation: Orientation, dpi: Option<[f32; 2]>) -> Decoded {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut image = DynamicImage::ImageLuma8(stored);
+    image.apply_orientation(orientation);
+    let swaps_axes = matches!(
+        orientation,
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH
+    );
+    Decoded {
+        width: image.width() as usize,
+        height: image.height() as usize,
+        pixels: image.into_bytes(),
+        dpi: dpi.map(|[x, y]| if swaps_axes { [y, x] } else { [x, y] }),
+    }
+}
+
+fn limits(sample_bytes: u64) -> Limits {
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(sample_bytes + SCRATCH_BYTES);
+    limits
+}

@@ -1,0 +1,162 @@
+//! Image files: decoding to grey with a resolution, and PNG writing.
+
+mod decode;
+mod density;
+mod grey;
+mod tiff;
+
+use std::panic::{UnwindSafe, catch_unwind};
+use std::path::Path;
+
+use super::file::Codec;
+use super::{FileKind, ImageFile, ResolutionSource, read_file};
+use crate::error::{Error, Result};
+use crate::image::{Image, MAX_DPI, MIN_DPI, STANDARD_DPI};
+
+/// Below this a resolution is a screen's or a placeholder, not a scanner's.
+const LEAST_SCANNER_DPI: f32 = 100.0;
+/// Two resolutions within this ratio are one, rounded differently.
+const SQUARE_RATIO: f32 = 1.005;
+
+impl ImageFile {
+    /// Decodes WSQ, PNG, TIFF, BMP, JPEG or PGM, told apart by content.
+    ///
+    /// `dpi` overrides whatever the file states. Colour becomes grey, and transparency white.
+    pub fn from_bytes(bytes: &[u8], dpi: Option<f32>) -> Result<Self> {
+        FileKind::Image.check_size(bytes.len())?;
+        let codec = Codec::of(bytes).ok_or_else(|| match bytes {
+            [] => Error::InvalidImage("the file is empty".into()),
+            _ => Error::Unsupported("not a WSQ, PNG, TIFF, BMP, JPEG or PGM image".into()),
+        })?;
+        let admit = |width, height, stated| {
+            let (dpi, resolution) = choose_resolution(dpi, stated)?;
+            Image::check_shape(width, height, dpi)?;
+            let (width, height) = square_size(width, height, steps(resolution));
+            Image::check_shape(width, height, dpi)
+        };
+        let decoded = without_panics(codec, || decode::decode(codec, bytes, &admit))?;
+        let (dpi, resolution) = choose_resolution(dpi, decoded.dpi)?;
+        let mut image = Image::new(decoded.pixels, decoded.width, decoded.height, dpi)?;
+        if let ResolutionSource::Resampled { .. } = resolution {
+            let steps = steps(resolution);
+            let size = square_size(image.width(), image.height(), steps);
+            image = Image::new(image.resampled(size, steps), size.0, size.1, dpi)?;
+        }
+        Ok(Self { image, resolution })
+    }
+
+    /// [`from_bytes`](Self::from_bytes) on a file. Errors name it.
+    pub fn open(path: impl AsRef<Path>, dpi: Option<f32>) -> Result<Self> {
+        let (_, bytes) = read_file(&path)?;
+        Self::from_bytes(&bytes, dpi).map_err(|error| error.in_file(path))
+    }
+}
+
+impl Image {
+    /// Reads an image file, at the resolution that it states or else 500 dpi. Errors name it.
+    ///
+    /// [`ImageFile::open`] also takes a resolution, and says whether one was assumed.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(ImageFile::open(path, None)?.image)
+    }
+
+    /// An 8-bit grey PNG that states the resolution.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width() as u32, self.height() as u32);
+        let per_metre = (self.dpi() * density::INCHES_PER_METRE).round() as u32;
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }));
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(self.pixels())?;
+            writer.finish()
+        });
+        written.map_err(std::io::Error::from)?;
+        Ok(bytes)
+    }
+
+    /// Writes [`to_png`](Self::to_png) to a file. Errors name it.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        std::fs::write(&path, self.to_png()?).map_err(|error| Error::from(error).in_file(path))
+    }
+}
+
+fn choose_resolution(
+    given: Option<f32>,
+    stated: Option<[f32; 2]>,
+) -> Result<(f32, ResolutionSource)> {
+    if let Some(dpi) = given {
+        return Ok((dpi, ResolutionSource::Caller));
+    }
+    let is_scanner = |dpi: &f32| dpi.is_finite() && *dpi >= LEAST_SCANNER_DPI;
+    let Some(stated) = stated.filter(|both| both.iter().all(is_scanner)) else {
+        return Ok((STANDARD_DPI, ResolutionSource::Assumed));
+    };
+    // Files count per metre or centimetre, so a whole dpi comes back slightly off.
+    let [x_dpi, y_dpi] = stated.map(f32::round);
+    let (coarser, finer) = (x_dpi.min(y_dpi), x_dpi.max(y_dpi));
+    if coarser < MIN_DPI || finer > MAX_DPI {
+        return Err(Error::InvalidImage(format!(
+            "the file states {x_dpi}x{y_dpi} dpi, outside {MIN_DPI} to {MAX_DPI}; \
+             if that is wrong, state the true resolution"
+        )));
+    }
+    Ok(if finer <= coarser * SQUARE_RATIO {
+        (x_dpi, ResolutionSource::File)
+    } else {
+        (finer, ResolutionSource::Resampled { x_dpi, y_dpi })
+    })
+}
+
+/// How many of the file's pixels one square pixel spans, across and down.
+fn steps(resolution: ResolutionSource) -> [f32; 2] {
+    match resolution {
+        ResolutionSource::Resampled { x_dpi, y_dpi } => {
+            [x_dpi, y_dpi].map(|dpi| dpi / x_dpi.max(y_dpi))
+        }
+        _ => [1.0; 2],
+    }
+}
+
+fn square_size(width: usize, height: usize, steps: [f32; 2]) -> (usize, usize) {
+    let side = |pixels: usize, step: f32| (pixels as f32 / step).round() as usize;
+    (side(width, steps[0]), side(height, steps[1]))
+}
+
+fn without_panics<T>(codec: Codec, decode: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
+    catch_unwind(decode).unwrap_or_else(|_| Err(codec.malformed("its decoder panicked")))
+}
+
+impl Codec {
+    fn malformed(self, reason: impl ToString) -> Error {
+        let name = match self {
+            Self::Wsq => "WSQ",
+            Self::Png => "PNG",
+            Self::Tiff => "TIFF",
+            Self::Bmp => "BMP",
+            Self::Jpeg => "JPEG",
+            Self::Pgm => "PGM",
+        };
+        // A decoder's message may span lines, or repeat bytes of the file.
+        Error::malformed(
+            name,
+            reason.to_string().replace(char::is_control, " ").trim(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decoder_that_panics_gives_an_error() {
+        let error = without_panics::<()>(Codec::Bmp, || panic!("out of bounds")).unwrap_err();
+        assert!(matches!(error, Error::Malformed { format: "BMP", .. }));
+    }
+}

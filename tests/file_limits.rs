@@ -1,0 +1,152 @@
+//! Input past a limit is refused under a cap on memory and time.
+#![cfg(feature = "image-files")]
+#![allow(unsafe_code, reason = "an allocator is the only way to cap memory")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use minutia::formats::*;
+use minutia::{Error, Image, MAX_MINUTIAE, Result};
+
+const MEMORY_CAP: usize = 1 << 20;
+/// Thousands of times what a refusal takes, so that a busy machine cannot fail it.
+const TIME_CAP: Duration = Duration::from_secs(10);
+
+thread_local!(static REQUESTED: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: every call goes unchanged to the system allocator, and counting does not allocate.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        REQUESTED.set(REQUESTED.get().saturating_add(layout.size()));
+        // SAFETY: the caller's promises about `layout` are the ones that `System` asks for.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from `System` with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[track_caller]
+fn assert_over_limit<T>(call: impl FnOnce() -> Result<T>) {
+    REQUESTED.set(0);
+    let start = Instant::now();
+    let error = match call().err().expect("it must be refused") {
+        Error::InFile { cause, .. } => *cause,
+        error => error,
+    };
+    assert!(matches!(error, Error::LimitExceeded { .. }), "{error}");
+    assert!(
+        REQUESTED.get() < MEMORY_CAP,
+        "{} bytes for: {error}",
+        REQUESTED.get()
+    );
+    assert!(start.elapsed() < TIME_CAP);
+}
+
+/// A small file of each format whose header claims `side` pixels square.
+fn claiming(side: u16) -> [Vec<u8>; 6] {
+    let pixels: Vec<u8> = (0..96 * 96).map(|i| (i % 9 * 25) as u8).collect();
+    let saved = |format| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        let image = image::GrayImage::from_raw(96, 96, pixels.clone()).unwrap();
+        image.write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    };
+    let put = |bytes: &mut [u8], at: usize, side: &[u8]| {
+        bytes[at..][..2 * side.len()].copy_from_slice(&side.repeat(2));
+    };
+    let after = |bytes: &[u8], marker: &[u8]| {
+        bytes
+            .windows(marker.len())
+            .position(|w| w == marker)
+            .unwrap()
+            + marker.len()
+    };
+    let long = u32::from(side);
+
+    let mut png = saved(image::ImageFormat::Png);
+    put(&mut png, 16, &long.to_be_bytes());
+    let checksum = crc32fast::hash(&png[12..29]);
+    png[29..33].copy_from_slice(&checksum.to_be_bytes());
+
+    let mut bmp = saved(image::ImageFormat::Bmp);
+    put(&mut bmp, 18, &long.to_le_bytes());
+
+    let mut jpeg = saved(image::ImageFormat::Jpeg);
+    let frame = after(&jpeg, &[0xff, 0xc0, 0, 11, 8]);
+    put(&mut jpeg, frame, &side.to_be_bytes());
+
+    let mut wsq = wsq_codec::encode(&pixels, 96, 96, &Default::default()).unwrap();
+    let frame = after(&wsq, &[0xff, 0xa2, 0, 17, 0, 255]);
+    put(&mut wsq, frame, &side.to_be_bytes());
+
+    let mut tiff = b"II*\0\x08\0\0\0\x06\0".to_vec();
+    for (tag, value) in [
+        (256, long),
+        (257, long),
+        (258, 8),
+        (262, 1),
+        (273, 8),
+        (279, 1),
+    ] {
+        tiff.extend(
+            [tag | 3 << 16, 1, value]
+                .map(u32::to_le_bytes)
+                .as_flattened(),
+        );
+    }
+    tiff.extend([0; 4]);
+
+    [
+        png,
+        bmp,
+        jpeg,
+        wsq,
+        tiff,
+        format!("P5 {side} {side} 255\n").into(),
+    ]
+}
+
+#[test]
+fn an_image_is_refused_from_its_header() {
+    // Too long a side, too many pixels, and too many once it is rescaled.
+    for (side, dpi) in [(40_000, None), (10_000, None), (5_000, Some(250.0))] {
+        for bytes in claiming(side) {
+            assert_over_limit(|| ImageFile::from_bytes(&bytes, dpi));
+        }
+        assert_over_limit(|| ImageFile::from_raw(&[], side.into(), side.into(), dpi));
+    }
+}
+
+#[test]
+fn too_many_minutiae_or_views_are_refused_before_they_are_read() {
+    let rows = "1 2 3\n".repeat(100 * MAX_MINUTIAE);
+    assert_over_limit(|| read_xyt(rows.as_bytes(), XytForm::M1));
+    assert_over_limit(|| MinFile::from_bytes(b"Image (w,h) 9 9\n4000000000 Minutiae Detected"));
+    let padded = [&b"FMR\0 20\0"[..], &vec![0; MAX_RECORD_BYTES]].concat();
+    assert_over_limit(|| Record::from_bytes(&padded));
+    let most = read_xyt(&rows.as_bytes()[..6 * MAX_MINUTIAE], XytForm::M1).unwrap();
+    assert_eq!(most.len(), MAX_MINUTIAE);
+}
+
+#[test]
+fn a_huge_file_is_refused_before_it_is_read() {
+    let text = "1 2 3\n".repeat(100);
+    for start in [&b"\x89PNG"[..], b"FMR\0 20\0", b"MNTATMPL", text.as_bytes()] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, start).unwrap();
+        file.as_file()
+            .set_len(MAX_IMAGE_FILE_BYTES as u64 + 1)
+            .unwrap();
+        assert_over_limit(|| read_file(&file));
+        assert_over_limit(|| Image::open(&file));
+    }
+}
