@@ -1,5 +1,8 @@
 //! Extractors: from an image to its minutiae.
 
+mod builtin;
 mod extractor;
+mod resolution;
 
+pub use builtin::BuiltinExtractor;
 pub use extractor::{Extractor, Verified};

@@ -26,12 +26,16 @@ const ENERGY_FLOOR: f32 = 0.02;
 /// The least pooled coherence of the foreground.
 pub(super) const FOREGROUND: f32 = 0.2;
 
+/// The least length of the doubled angles' mean over this many coarse points, for steady flow.
+const STEADY: f32 = 0.4;
+const STEADY_SIGMA: f32 = 2.5;
+
 /// The ridge orientation and foreground of a print.
 pub(crate) struct Flow<'a> {
     pub(super) ridges: &'a Ridges,
     /// The wave at half resolution.
     pub(super) wave: Plane,
-    /// The cosine and sine of twice the angle of the ridges' normal, times any positive factor,
+    /// The cosine and sine of twice the angle of the ridges' normal, times their coherence,
     /// on the coarse grid.
     pub(super) doubled: [Plane; 2],
     /// On the coarse grid: near 1 on parallel ridges, near 0 on noise and on nothing.
@@ -50,15 +54,17 @@ impl<'a> Flow<'a> {
             vectorised!(simd => gradient_products(simd, &wave, product, &mut products));
             products.filtered_down(&down).filtered_across(&across)
         };
-        let (cosine, sine) = (pooled([1.0, 0.0, -1.0]), pooled([0.0, 2.0, 0.0]));
+        let (mut cosine, mut sine) = (pooled([1.0, 0.0, -1.0]), pooled([0.0, 2.0, 0.0]));
         let mut coherence = pooled([1.0, 0.0, 1.0]);
         for ((energy, cosine), sine) in coherence
             .values
             .iter_mut()
-            .zip(&cosine.values)
-            .zip(&sine.values)
+            .zip(&mut cosine.values)
+            .zip(&mut sine.values)
         {
-            *energy = (cosine * cosine + sine * sine).sqrt() / (*energy + ENERGY_FLOOR);
+            *cosine /= *energy + ENERGY_FLOOR;
+            *sine /= *energy + ENERGY_FLOOR;
+            *energy = (*cosine * *cosine + *sine * *sine).sqrt();
         }
         Self {
             ridges,
@@ -66,6 +72,18 @@ impl<'a> Flow<'a> {
             doubled: [cosine, sine],
             coherence: coherence.blurred(MASK_SIGMA),
         }
+    }
+
+    /// The coarse points around which the ridges keep one direction for longer than noise does.
+    pub(super) fn steady_points(&self) -> Vec<usize> {
+        let [cosine, sine] = self
+            .doubled
+            .each_ref()
+            .map(|field| field.blurred(STEADY_SIGMA));
+        let is_steady = |&index: &usize| {
+            cosine.values[index].powi(2) + sine.values[index].powi(2) > STEADY.powi(2)
+        };
+        (0..cosine.values.len()).filter(is_steady).collect()
     }
 
     /// The taps that enlarge a coarse field to the samples, across and down.

@@ -5,3 +5,4 @@ mod period;
 mod zeros;
 
 pub(crate) use flow::Flow;
+pub(crate) use period::RidgePeriod;

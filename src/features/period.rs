@@ -1,90 +1,122 @@
 //! The distance between ridges, and whether there are ridges at all.
 
-use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
+use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 use super::flow::{FOREGROUND, Flow};
 use crate::image::{Frame, Grid};
 use crate::minutia::Angle;
-use crate::simd::vectorised;
+use crate::simd::gemm::{Left, multiply_add};
 
-/// About this many places are measured, spread over the foreground.
+/// At most this many places are measured, spread over the steady flow.
 const PLACES: usize = 48;
-/// A place is two strips across the ridges, `STRIPS_APART` pixels apart and `LENGTH` long.
+/// A place is `STRIPS` strips across the ridges, `STRIP_SPACING` pixels apart and `LENGTH` long.
 const LENGTH: usize = 64;
-const STRIPS_APART: f32 = 12.0;
-/// The longest period looked for, in pixels.
-const LAGS: usize = 32;
-/// A place is ridged if the strips correlate this well half a period (negatively) and one period
-/// apart. Correlating two strips, not one with itself, leaves noise out.
-const RIDGED: f32 = 0.3;
-/// A finger has at least this many ridged places, and they are this share of those measured.
-const LEAST_RIDGED: usize = 5;
-const LEAST_SHARE: f32 = 0.15;
+const STRIPS: usize = 3;
+const STRIP_SPACING: f32 = 3.5;
+/// The spectrum is taken at this many periods, in even ratios between these two.
+const PERIODS: usize = 32;
+const SHORTEST: f32 = 3.0;
+const LONGEST: f32 = 30.0;
+/// A place is clear if one wave holds this share of its energy.
+const CLEAR: f32 = 0.45;
+/// Edges and blurred noise stay under these.
+const LEAST_CLARITY: f32 = 0.27;
+const LEAST_STEADY_POINTS: usize = 20;
+const FOREGROUND_PER_STEADY_POINT: usize = 12;
+
+/// What the ridges of a whole print look like.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RidgePeriod {
+    /// The median over the measured places, in pixels of the wave.
+    pub pixels: f32,
+    /// The share of them that show one clear wave.
+    pub clarity: f32,
+}
+
+fn period_at(index: usize) -> f32 {
+    SHORTEST * (LONGEST / SHORTEST).powf(index as f32 / (PERIODS - 1) as f32)
+}
+
+/// For each sample of a profile, a Hann window times each period's cosine and then each sine.
+static WAVES: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let entry = |index: usize| {
+        let (at, column) = ((index / (2 * PERIODS)) as f32 + 0.5, index % (2 * PERIODS));
+        let quarter = if column < PERIODS { 0.0 } else { PI / 2.0 };
+        (PI * at / LENGTH as f32).sin() * (TAU * at / period_at(column % PERIODS) - quarter).cos()
+    };
+    (0..LENGTH * 2 * PERIODS).map(entry).collect()
+});
 
 impl Flow<'_> {
-    /// The median ridge period in pixels of the wave, or `None` if the image shows no finger.
-    pub fn period(&self) -> Option<f32> {
-        let strip = |v: f32| (0..LENGTH).map(move |u| (u as f32 - (LENGTH - 1) as f32 / 2.0, v));
-        let grid = Grid::new(strip(-STRIPS_APART / 2.0).chain(strip(STRIPS_APART / 2.0)));
-        let coherence = &self.coherence;
-        let foreground: Vec<usize> = (0..coherence.values.len())
-            .filter(|&i| coherence.values[i] > 1.5 * FOREGROUND)
-            .collect();
-        let places = foreground
+    /// The ridge period, or `None` if the image shows no clear ridges.
+    pub fn period(&self) -> Option<RidgePeriod> {
+        let centred = |index: usize, count: usize| index as f32 - (count - 1) as f32 / 2.0;
+        let grid = Grid::new((0..STRIPS * LENGTH).map(|i| {
+            (
+                centred(i % LENGTH, LENGTH),
+                STRIP_SPACING * centred(i / LENGTH, STRIPS),
+            )
+        }));
+        let steady = self.steady_points();
+        let foreground = self
+            .coherence
+            .values
             .iter()
-            .step_by(foreground.len().div_ceil(PLACES).max(1));
-        let measured = places.len();
-        let mut strips = [0.0; 2 * LENGTH];
-        let mut periods: Vec<f32> = places
-            .filter_map(|&index| {
-                let origin = self.coarse_to_wave(index % coherence.width, index / coherence.width);
-                let [cosine, sine] = self.doubled.each_ref().map(|field| field.values[index]);
-                let normal = Angle::from_radians(-sine.atan2(cosine) / 2.0);
-                self.ridges
-                    .sample(&grid, &Frame::new(origin, normal), &mut strips);
-                first_peak(&vectorised!(simd => correlations(simd, &strips)))
-            })
-            .collect();
-        periods.sort_by(f32::total_cmp);
-        let is_finger =
-            periods.len() >= LEAST_RIDGED && periods.len() as f32 >= LEAST_SHARE * measured as f32;
-        is_finger.then(|| periods[periods.len() / 2])
-    }
-}
-
-/// The correlation of the two strips at each lag, averaged over both signs of the lag.
-#[simd]
-fn correlations<S: Simd>(_: S, strips: &[f32; 2 * LENGTH]) -> [f32; LAGS] {
-    let mut padded = [[0.0; LENGTH + LAGS]; 2];
-    for (padded, strip) in padded.iter_mut().zip(strips.chunks_exact(LENGTH)) {
-        padded[..LENGTH].copy_from_slice(strip);
-    }
-    let mut sums = [0.0; LAGS];
-    for at in 0..LENGTH {
-        for (lag, sum) in sums.iter_mut().enumerate() {
-            *sum += padded[0][at] * padded[1][at + lag] + padded[1][at] * padded[0][at + lag];
+            .filter(|&&coherence| coherence > FOREGROUND)
+            .count();
+        if steady.len() < LEAST_STEADY_POINTS.max(foreground / FOREGROUND_PER_STEADY_POINT) {
+            return None;
         }
+        let mut profiles = Vec::new();
+        let mut strips = [0.0; STRIPS * LENGTH];
+        for &index in steady.iter().step_by(steady.len().div_ceil(PLACES).max(1)) {
+            let origin =
+                self.coarse_to_wave(index % self.coherence.width, index / self.coherence.width);
+            let [cosine, sine] = self.doubled.each_ref().map(|field| field.values[index]);
+            let normal = Angle::from_radians(-sine.atan2(cosine) / 2.0);
+            self.ridges
+                .sample(&grid, &Frame::new(origin, normal), &mut strips);
+            profiles.extend((0..LENGTH).map(|at| strips[at..].iter().step_by(LENGTH).sum::<f32>()));
+        }
+        let mut spectra = vec![0.0; profiles.len() / LENGTH * 2 * PERIODS];
+        multiply_add(
+            Left::rows(&profiles, LENGTH),
+            &WAVES,
+            2 * PERIODS,
+            &mut spectra,
+        );
+        let peaks = spectra
+            .chunks(2 * PERIODS)
+            .zip(profiles.chunks(LENGTH))
+            .map(|(spectrum, profile)| peak(spectrum, profile));
+        let measured = peaks.len();
+        let mut clear: Vec<usize> = peaks
+            .filter(|peak| peak.1 > CLEAR)
+            .map(|peak| peak.0)
+            .collect();
+        clear.sort_unstable();
+        let clarity = clear.len() as f32 / measured as f32;
+        (clarity >= LEAST_CLARITY).then(|| RidgePeriod {
+            pixels: period_at(clear[clear.len() / 2]),
+            clarity,
+        })
     }
-    let energy = strips.iter().map(|value| value * value).sum::<f32>() + 1.0;
-    std::array::from_fn(|lag| sums[lag] / energy * LENGTH as f32 / (LENGTH - lag) as f32)
 }
 
-/// The lag of the first strong peak that follows a strong trough.
-fn first_peak(correlations: &[f32; LAGS]) -> Option<f32> {
-    let trough = correlations
-        .iter()
-        .position(|&value| value < -RIDGED)
-        .filter(|_| correlations[0] > RIDGED)?;
-    let around = |lag: usize| {
-        [
-            correlations[lag - 1],
-            correlations[lag],
-            correlations[lag + 1],
-        ]
+/// The strongest period of a profile, and roughly its share of the profile's energy.
+fn peak(spectrum: &[f32], profile: &[f32]) -> (usize, f32) {
+    let energy = profile.iter().map(|value| value * value).sum::<f32>() + 1.0;
+    // A pure wave under the window has this much power for each unit of energy.
+    let full = 2.0 * LENGTH as f32 / (PI * PI);
+    let share = |index: usize| {
+        (
+            index,
+            (spectrum[index].powi(2) + spectrum[PERIODS + index].powi(2)) / (energy * full),
+        )
     };
-    let lag = (trough + 1..LAGS - 1)
-        .find(|&lag| correlations[lag] > RIDGED && correlations[lag] >= correlations[lag + 1])?;
-    let [before, peak, after] = around(lag);
-    Some(lag as f32 + 0.5 * (before - after) / (before - 2.0 * peak + after))
+    (0..PERIODS).map(share).fold(
+        (0, 0.0),
+        |best, next| if next.1 > best.1 { next } else { best },
+    )
 }

@@ -51,10 +51,28 @@ impl Image {
     pub(crate) fn degraded(&self, severity: f32, rng: &mut Rng) -> (Image, Option<Cut>) {
         vectorised!(simd => degraded(simd, self, severity, rng))
     }
+
+    /// An image of the same shape that holds only noise of a random grain.
+    pub(crate) fn noise_like(&self, rng: &mut Rng) -> Image {
+        let mut greys = noise(&ink_of(self), (1.0, 1.0), rng);
+        let sigma = between(rng, 0.5, 4.0);
+        greys = greys.blurred(sigma);
+        greys
+            .values
+            .iter_mut()
+            .for_each(|grey| *grey = 128.0 + 200.0 * sigma * *grey);
+        self.repainted(&greys)
+    }
+
+    fn repainted(&self, greys: &Plane) -> Image {
+        let mut pixels = vec![0; greys.values.len()];
+        vectorised!(simd => round_all(simd, &greys.values, &mut pixels));
+        Image::new(pixels, self.width(), self.height(), self.dpi()).expect("the shape is unchanged")
+    }
 }
 
 #[simd]
-fn degraded<S: Simd>(simd: S, image: &Image, severity: f32, rng: &mut Rng) -> (Image, Option<Cut>) {
+fn degraded<S: Simd>(_: S, image: &Image, severity: f32, rng: &mut Rng) -> (Image, Option<Cut>) {
     let mut ink = ink_of(image);
     let chance =
         |rng: &mut Rng, share: f32| (rng.f32() < share).then(|| severity * between(rng, 0.3, 1.0));
@@ -105,12 +123,7 @@ fn degraded<S: Simd>(simd: S, image: &Image, severity: f32, rng: &mut Rng) -> (I
     ink.values
         .iter_mut()
         .for_each(|ink| *ink = paper - contrast * *ink);
-    let mut pixels = vec![0; ink.values.len()];
-    round_all(simd, &ink.values, &mut pixels);
-    (
-        Image::new(pixels, ink.width, ink.height, image.dpi()).expect("the shape is unchanged"),
-        cut,
-    )
+    (image.repainted(&ink), cut)
 }
 
 /// 0 for the image's paper and 1 for its darkest ridges.

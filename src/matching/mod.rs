@@ -18,3 +18,8 @@ pub use comparison::{BuiltinMatcher, Comparison, score_for_rate};
 pub use matcher::{Matcher, Similarity};
 pub use points::MAX_TEMPLATE_MINUTIAE;
 pub use template::{MIN_TEMPLATE_MINUTIAE, Template};
+
+mod texture;
+mod texture_training;
+pub use texture::{TEXTURE_LENGTH, TextureModel};
+pub use texture_training::MatedPair;

@@ -13,6 +13,8 @@ use crate::minutia::{Angle, Kind, Minutia};
 /// The share of prints that are left as they are, and of patches that are seen as negatives.
 const CLEAN_SHARE: f32 = 0.35;
 const NEGATIVE_SHARE: f32 = 0.12;
+/// The share of prints that are replaced by noise, which has whorls and forks but no minutiae.
+const NOISE_SHARE: f32 = 0.02;
 /// A minutia closer than this to a cut, in pixels, is lost with it.
 const CUT_MARGIN: f32 = 6.0;
 /// The labeller's confidence that counts as a probability of 0; `SURE_QUALITY` and a little is 1.
@@ -38,7 +40,10 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(print: &'a LabelledPrint, rng: &mut Rng) -> Self {
         let mut reference = print.reference.clone();
-        let ridges = if rng.f32() < CLEAN_SHARE {
+        let ridges = if rng.f32() < NOISE_SHARE {
+            reference.clear();
+            Ridges::new(&print.image.noise_like(rng))
+        } else if rng.f32() < CLEAN_SHARE {
             Ridges::new(&print.image)
         } else {
             let (image, cut) = print.image.degraded(between(rng, 0.3, 1.0), rng);

@@ -3,6 +3,7 @@
 mod conv;
 mod conv_samples;
 mod conv_training;
+mod evidence;
 mod labels;
 
 mod verifier;
@@ -10,4 +11,6 @@ mod verifier;
 pub use conv::ConvVerifier;
 pub use labels::{LabelledPrint, label};
 
+pub(crate) use evidence::shows_finger;
+pub(crate) use verifier::best_distinct;
 pub use verifier::{Kept, Verifier, VerifyOptions};

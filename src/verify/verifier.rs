@@ -1,5 +1,6 @@
 //! What every verifier offers, and the rule for which candidates stay.
 
+use super::evidence::{check_fit, has_finger};
 use crate::error::{Error, Result};
 use crate::image::{Image, Ridges, STANDARD_DPI};
 use crate::minutia::Minutia;
@@ -19,7 +20,7 @@ pub struct VerifyOptions {
     pub keep_at_least: usize,
     /// Whether to take the verifier's position, direction and kind, or only to drop.
     pub correct: bool,
-    /// Whether candidates that do not lie along the image's ridges are an error.
+    /// Whether candidates that miss the image's own minutiae, as another image's do, are an error.
     pub check_fit: bool,
 }
 
@@ -64,7 +65,7 @@ pub trait Verifier: Send + Sync {
         Ok(kept.iter().map(|kept| kept.minutia).collect())
     }
 
-    /// The candidates that stay under `options`, in their order.
+    /// The candidates that stay under `options`, in their order. An image with no finger keeps none.
     fn verify_with(
         &self,
         ridges: &Ridges,
@@ -78,6 +79,9 @@ pub trait Verifier: Send + Sync {
             )));
         }
         let mut assessed = self.assess(ridges, candidates)?;
+        if options.check_fit {
+            check_fit(ridges, &assessed)?;
+        }
         if !options.correct {
             for (minutia, candidate) in assessed.iter_mut().zip(candidates) {
                 *minutia = Minutia {
@@ -87,6 +91,14 @@ pub trait Verifier: Send + Sync {
             }
         }
         let mut kept = best_distinct(&assessed, ridges.dpi(), threshold, options.keep_at_least);
+        let is_poor = kept
+            .iter()
+            .filter(|kept| kept.minutia.quality > 0.5)
+            .count()
+            < BOZORTH_MINIMUM;
+        if is_poor && !kept.is_empty() && !has_finger(ridges) {
+            kept.clear();
+        }
         kept.sort_by_key(|kept| kept.index);
         Ok(kept)
     }

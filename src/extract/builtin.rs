@@ -1,0 +1,58 @@
+//! The built-in extractor: zeros of the ridge wave, judged and corrected by the verifier.
+
+use super::Extractor;
+use super::resolution::check_resolution;
+use crate::error::{Error, Result};
+use crate::features::Flow;
+use crate::image::{Image, Ridges};
+use crate::minutia::Minutia;
+use crate::verify::{ConvVerifier, best_distinct, shows_finger};
+
+/// Chosen by the built-in matcher's errors on the fingers kept aside from training.
+const THRESHOLD: f32 = 0.15;
+/// A poor print keeps this many of its best.
+const KEEP_AT_LEAST: usize = 12;
+
+/// Finds minutiae directly in the grey values. No stage prefers a direction, so a turned image
+/// gives the turned minutiae.
+#[derive(Clone, Copy)]
+pub struct BuiltinExtractor<'a> {
+    /// Judges and corrects the candidates.
+    pub verifier: &'a ConvVerifier,
+    /// The least probability kept.
+    pub threshold: f32,
+}
+
+impl Default for BuiltinExtractor<'_> {
+    fn default() -> Self {
+        Self {
+            verifier: ConvVerifier::embedded(),
+            threshold: THRESHOLD,
+        }
+    }
+}
+
+impl BuiltinExtractor<'_> {
+    /// The minutiae of `image`, whose ridges are `ridges`, best first.
+    pub(crate) fn minutiae(&self, image: &Image, ridges: &Ridges) -> Result<Vec<Minutia>> {
+        let flow = Flow::new(ridges);
+        let period = flow.period();
+        check_resolution(image, period)?;
+        let assessed = self.verifier.look(ridges, &flow.zeros(), 1.0);
+        let kept = best_distinct(&assessed, ridges.dpi(), self.threshold, KEEP_AT_LEAST);
+        let minutiae: Vec<Minutia> = kept.iter().map(|kept| kept.minutia).collect();
+        if !shows_finger(period.is_some(), &minutiae) {
+            return Err(Error::NoFinger);
+        }
+        Ok(minutiae)
+    }
+}
+
+impl Extractor for BuiltinExtractor<'_> {
+    type Features = Vec<Minutia>;
+
+    /// The minutiae, best first; or [`Error::NoFinger`] or [`Error::ResolutionMismatch`].
+    fn extract(&self, image: &Image) -> Result<Vec<Minutia>> {
+        self.minutiae(image, &Ridges::new(image))
+    }
+}

@@ -1,0 +1,66 @@
+//! What an image says for itself: whether it shows a finger, and whether candidates are its own.
+
+use super::{ConvVerifier, best_distinct};
+use crate::error::{Error, Result};
+use crate::features::Flow;
+use crate::image::{Ridges, STANDARD_DPI};
+use crate::minutia::Minutia;
+
+/// A minutia of this probability is plain to see.
+const PLAIN: f32 = 0.7;
+/// Ridges too broken to show a period are still a finger's with this many plain minutiae.
+const LEAST_PLAIN: usize = 5;
+/// Fewer candidates, or fewer plain minutiae, than this are too few to tell a misfit.
+const LEAST_TO_JUDGE: usize = 10;
+/// Candidates of which this share look genuine fit, and need no closer look.
+const FITTING_SHARE: f32 = 0.4;
+/// By chance, foreign candidates hit about one in ten of an image's minutiae.
+const LEAST_HIT_SHARE: f32 = 0.3;
+const HIT_PIXELS: f32 = 10.0;
+const HIT_DEGREES: f32 = 30.0;
+
+/// Whether an image with this `flow` and these verified `minutiae` shows a finger.
+pub(crate) fn shows_finger(has_period: bool, minutiae: &[Minutia]) -> bool {
+    has_period || minutiae.iter().filter(|m| m.quality > PLAIN).count() >= LEAST_PLAIN
+}
+
+pub(super) fn has_finger(ridges: &Ridges) -> bool {
+    let flow = Flow::new(ridges);
+    flow.period().is_some() || shows_finger(false, &plain_minutiae(ridges, &flow))
+}
+
+/// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
+/// print's candidates look no better, but they do include what little it shows.
+pub(super) fn check_fit(ridges: &Ridges, assessed: &[Minutia]) -> Result<()> {
+    let genuine = assessed.iter().filter(|m| m.quality > 0.5).count();
+    if assessed.len() < LEAST_TO_JUDGE || genuine as f32 >= FITTING_SHARE * assessed.len() as f32 {
+        return Ok(());
+    }
+    let plain = plain_minutiae(ridges, &Flow::new(ridges));
+    let pixels = HIT_PIXELS * ridges.dpi() / STANDARD_DPI;
+    let hits = plain
+        .iter()
+        .filter(|m| {
+            assessed
+                .iter()
+                .any(|candidate| candidate.is_near(m, pixels, HIT_DEGREES))
+        })
+        .count();
+    if plain.len() >= LEAST_TO_JUDGE
+        && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
+    {
+        return Err(Error::CandidatesDoNotFit(format!(
+            "they hit {hits} of its {} plain minutiae",
+            plain.len()
+        )));
+    }
+    Ok(())
+}
+
+fn plain_minutiae(ridges: &Ridges, flow: &Flow) -> Vec<Minutia> {
+    let assessed = ConvVerifier::embedded().look(ridges, &flow.zeros(), 1.0);
+    best_distinct(&assessed, ridges.dpi(), PLAIN, 0)
+        .iter()
+        .map(|kept| kept.minutia)
+        .collect()
+}
