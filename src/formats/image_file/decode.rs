@@ -8,7 +8,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageResult, Limits};
 
 use super::tiff::Directory;
-use super::{Codec, density, grey};
+use super::{Codec, density, grey, wsq_recode};
 use crate::error::{Error, Result, check_limit};
 use crate::image::MAX_PIXELS;
 
@@ -51,7 +51,20 @@ fn wsq(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let header = wsq_codec::read_info(bytes).map_err(malformed)?;
     let dpi = header.ppi.map(|ppi| [ppi as f32; 2]);
     admit(header.width, header.height, dpi)?;
-    let image = wsq_codec::decode(bytes).map_err(malformed)?;
+    let image = match wsq_codec::decode(bytes) {
+        Err(error @ wsq_codec::DecodeError::InvalidSegment { marker, .. })
+            if marker.to_be_bytes() == [0xff, wsq_recode::HUFFMAN_TABLES] =>
+        {
+            // No larger than the size that was admitted.
+            let options = wsq_codec::DecodeOptions::default()
+                .with_max_pixels(Some(header.width * header.height));
+            wsq_recode::with_byte_codes(bytes).map_or(Err(error), |recoded| {
+                wsq_codec::decode_with(&recoded, &options)
+            })
+        }
+        other => other,
+    };
+    let image = image.map_err(malformed)?;
     Ok(Decoded {
         dpi,
         width: image.width,

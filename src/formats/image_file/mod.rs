@@ -4,6 +4,7 @@ mod decode;
 mod density;
 mod grey;
 mod tiff;
+mod wsq_recode;
 
 use std::panic::{UnwindSafe, catch_unwind};
 use std::path::Path;
