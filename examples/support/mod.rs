@@ -5,6 +5,8 @@ pub mod data;
 
 pub mod inputs;
 
+pub mod measure;
+
 pub mod nbis;
 
 pub mod pipeline;

@@ -41,3 +41,21 @@ impl Matcher<Features> for Pipeline {
         bozorth3.similarity(probe, reference)
     }
 }
+
+impl Pipeline {
+    /// The features of `minutiae` that were found in `image`, without extracting again.
+    pub fn features_of(self, _image: &Image, minutiae: Vec<Minutia>) -> Result<Features> {
+        Ok(match self {
+            Self::Nbis => Features::Minutiae(minutiae),
+        })
+    }
+}
+
+impl Features {
+    /// A figure that should predict matching failure: for a plain list, its summed quality.
+    pub fn quality(&self) -> f32 {
+        match self {
+            Self::Minutiae(minutiae) => minutiae.iter().map(|minutia| minutia.quality).sum(),
+        }
+    }
+}

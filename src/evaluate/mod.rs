@@ -1,5 +1,29 @@
 //! Measuring any extractor and matcher.
 
-mod rates;
+#[cfg(feature = "plots")]
+pub mod plot;
 
-pub use rates::ErrorRates;
+mod pairing;
+#[cfg(feature = "plots")]
+mod picture;
+mod prints;
+mod rates;
+mod rist;
+mod score_file;
+mod scores;
+mod statistics;
+mod student;
+mod summary;
+mod system;
+
+#[cfg(feature = "plots")]
+pub use picture::{Colour, Mark, Panel, Picture, Place, Shape};
+pub use prints::{NamedPrint, Protocol};
+pub use rates::{ErrorRates, OperatingPoint};
+pub use rist::{
+    CountTest, Observation, QUARTER_TURNS, Rebuild, Rist, TurnTest, Turned, Verdict, rist_on_counts,
+};
+pub use scores::{Failure, RejectionPoint, ScoredPair, Scores};
+pub use statistics::{PValue, PairedTest, holm};
+pub use summary::{Bootstrap, Estimate, Summary};
+pub use system::{Progress, System};

@@ -8,7 +8,7 @@ mod image_file;
 mod min;
 mod record;
 mod resolution;
-mod text;
+pub(crate) mod text;
 mod writable;
 mod xyt;
 

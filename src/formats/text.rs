@@ -21,13 +21,13 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// A trimmed line and its number, from 1.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
 }
 
 /// The lines that are neither blank nor `#` comments, however they end.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all = text.lines().flat_map(|line| line.split('\r'));
     (1..)
         .zip(all.map(str::trim))

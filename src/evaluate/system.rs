@@ -1,0 +1,252 @@
+//! An extractor and a matcher, run over a set of prints.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::prints::{NamedPrint, Protocol, Roster};
+use super::scores::{Failure, Scores};
+use crate::error::{Error, Result, check_limit};
+use crate::extract::Extractor;
+use crate::image::Image;
+use crate::matching::Matcher;
+
+const MAX_THREADS: usize = 1024;
+/// The work given to each thread between two reports of progress.
+const IMAGES_A_BATCH: usize = 8;
+const PAIRS_A_BATCH: usize = 128;
+
+/// How far a step of a measurement has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// `extracting` or `matching`. A measurement may repeat them.
+    pub step: &'static str,
+    /// The images or pairs finished.
+    pub done: usize,
+    /// How many this step has.
+    pub total: usize,
+}
+
+/// The system under test: any [`Extractor`] and [`Matcher`].
+///
+/// They are called on the caller's thread, one call at a time, unless
+/// [`with_threads`](Self::with_threads) says otherwise. Any error of the extractor, or an empty
+/// list, is a failure to extract, and is counted. An error of the matcher ends the measurement,
+/// unless it says that there is no finger or too few minutiae.
+pub struct System<'a, E: Extractor, M> {
+    extractor: &'a E,
+    matcher: &'a M,
+    threads: Option<Threads<E, M>>,
+    progress: Option<&'a dyn Fn(Progress)>,
+}
+
+type Extracted<E> = Result<<E as Extractor>::Features>;
+/// A probe and a reference, unless one of them failed to extract.
+type Pair<'f, E> = Option<[&'f <E as Extractor>::Features; 2]>;
+type Scored = Result<Option<f32>>;
+
+/// Made where the types are known to be `Sync`, so that nothing else has to ask for it.
+struct Threads<E: Extractor, M> {
+    pool: ThreadPool,
+    extract: fn(&ThreadPool, &E, &[Cow<Image>]) -> Vec<Extracted<E>>,
+    score: fn(&ThreadPool, &M, &[Pair<E>]) -> Vec<Scored>,
+}
+
+impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
+    /// A system that starts no threads.
+    pub fn new(extractor: &'a E, matcher: &'a M) -> Self {
+        Self {
+            extractor,
+            matcher,
+            threads: None,
+            progress: None,
+        }
+    }
+
+    /// Shares the work among `count` threads, or all cores for 0. The results are the same.
+    /// With 1, every call stays on the caller's thread.
+    pub fn with_threads(mut self, count: usize) -> Result<Self>
+    where
+        E: Sync,
+        M: Sync,
+        E::Features: Send + Sync,
+    {
+        check_limit("the number of threads", count, MAX_THREADS)?;
+        self.threads = None;
+        if count != 1 {
+            let pool = ThreadPoolBuilder::new().num_threads(count).build();
+            self.threads = Some(Threads {
+                pool: pool.map_err(std::io::Error::other)?,
+                extract: |pool, extractor, images| {
+                    pool.install(|| {
+                        images
+                            .par_iter()
+                            .map(|image| extract(extractor, image))
+                            .collect()
+                    })
+                },
+                score: |pool, matcher, pairs| {
+                    pool.install(|| pairs.par_iter().map(|&pair| score(matcher, pair)).collect())
+                },
+            });
+        }
+        Ok(self)
+    }
+
+    /// Reports progress, always on the caller's thread.
+    pub fn with_progress(mut self, progress: &'a dyn Fn(Progress)) -> Self {
+        self.progress = Some(progress);
+        self
+    }
+
+    /// Extracts every print and scores the pairs of `protocol`.
+    pub fn scores(&self, prints: &[NamedPrint], protocol: Protocol) -> Result<Scores> {
+        self.compare(prints, &self.extract(prints)?, protocol)
+    }
+
+    /// Each print's features, or why it has none. It is an error if no print has any.
+    pub fn extract(&self, prints: &[NamedPrint]) -> Result<Vec<Result<E::Features>>> {
+        let features = self.extract_from(prints, |image| Ok(Cow::Borrowed(image)))?;
+        match failures(prints, &features).as_slice() {
+            all @ [first, ..] if all.len() == prints.len() => {
+                Err(Error::InsufficientData(format!(
+                    "every print failed to extract; {:?}: {}",
+                    first.name, first.reason
+                )))
+            }
+            _ => Ok(features),
+        }
+    }
+
+    /// Scores the pairs of `protocol`, given what [`extract`](Self::extract) gave.
+    pub fn compare(
+        &self,
+        prints: &[NamedPrint],
+        features: &[Result<E::Features>],
+        protocol: Protocol,
+    ) -> Result<Scores> {
+        if features.len() != prints.len() {
+            let message = format!(
+                "features of {} prints, but {} prints",
+                features.len(),
+                prints.len()
+            );
+            return Err(Error::InvalidArgument(message));
+        }
+        let roster = Roster::of(prints)?;
+        let pairs = roster.pairs(|a, b| roster.includes(protocol, a, b));
+        let scores = self.score_pairs(&pairs, features, features)?;
+        Ok(Scores::new(
+            roster,
+            &pairs,
+            &scores,
+            failures(prints, features),
+        ))
+    }
+
+    /// The features of each print's image, after `change`.
+    pub(super) fn extract_from(
+        &self,
+        prints: &[NamedPrint],
+        change: impl Fn(&Image) -> Result<Cow<Image>>,
+    ) -> Result<Vec<Extracted<E>>> {
+        self.in_batches("extracting", prints, IMAGES_A_BATCH, |batch| {
+            let images = batch.iter().map(|print| change(&print.image));
+            let images = images.collect::<Result<Vec<_>>>()?;
+            Ok(match &self.threads {
+                Some(threads) => (threads.extract)(&threads.pool, self.extractor, &images),
+                None => images
+                    .iter()
+                    .map(|image| extract(self.extractor, image))
+                    .collect(),
+            })
+        })
+    }
+
+    pub(super) fn score_pairs(
+        &self,
+        pairs: &[(usize, usize)],
+        probes: &[Extracted<E>],
+        references: &[Extracted<E>],
+    ) -> Result<Vec<Option<f32>>> {
+        let both = |&(a, b): &(usize, usize)| {
+            Some([probes[a].as_ref().ok()?, references[b].as_ref().ok()?])
+        };
+        self.in_batches("matching", pairs, PAIRS_A_BATCH, |batch| {
+            let batch: Vec<Pair<E>> = batch.iter().map(both).collect();
+            match &self.threads {
+                Some(threads) => (threads.score)(&threads.pool, self.matcher, &batch)
+                    .into_iter()
+                    .collect(),
+                None => batch
+                    .iter()
+                    .map(|&pair| score(self.matcher, pair))
+                    .collect(),
+            }
+        })
+    }
+
+    fn in_batches<T, R>(
+        &self,
+        step: &'static str,
+        items: &[T],
+        a_thread: usize,
+        run: impl Fn(&[T]) -> Result<Vec<R>>,
+    ) -> Result<Vec<R>> {
+        let threads = self
+            .threads
+            .as_ref()
+            .map_or(1, |threads| threads.pool.current_num_threads());
+        let mut results = Vec::with_capacity(items.len());
+        for batch in items.chunks(a_thread * threads) {
+            results.extend(run(batch)?);
+            if let Some(report) = self.progress {
+                report(Progress {
+                    step,
+                    done: results.len(),
+                    total: items.len(),
+                });
+            }
+        }
+        Ok(results)
+    }
+}
+
+pub(super) fn failures<F>(prints: &[NamedPrint], features: &[Result<F>]) -> Vec<Failure> {
+    let failure = |(print, features): (&NamedPrint, &Result<F>)| {
+        Some(Failure {
+            reason: features.as_ref().err()?.to_string(),
+            name: print.name.clone(),
+        })
+    };
+    prints.iter().zip(features).filter_map(failure).collect()
+}
+
+fn extract<E: Extractor>(extractor: &E, image: &Image) -> Extracted<E> {
+    let features = extractor.extract(image)?;
+    if features.as_ref().is_empty() {
+        return Err(Error::TooFewMinutiae {
+            found: 0,
+            needed: 1,
+        });
+    }
+    Ok(features)
+}
+
+fn score<F>(matcher: &impl Matcher<F>, pair: Option<[&F; 2]>) -> Scored {
+    let Some([probe, reference]) = pair else {
+        return Ok(None);
+    };
+    match matcher
+        .similarity(probe, reference)
+        .map(|similarity| similarity.score)
+    {
+        Ok(score) if score.is_finite() => Ok(Some(score)),
+        Ok(score) => Err(Error::Callback(
+            format!("the matcher's score is {score}").into(),
+        )),
+        Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
