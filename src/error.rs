@@ -126,3 +126,17 @@ pub(crate) fn check_limit(what: &'static str, found: usize, limit: usize) -> Res
     }
     Ok(())
 }
+
+/// Refuses an option outside `range`, or NaN.
+pub(crate) fn check_range<T: PartialOrd + std::fmt::Display>(
+    what: &str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (low, high) = range.into_inner();
+    let message = format!("{what} is {value}, outside {low} to {high}");
+    Err(Error::InvalidArgument(message))
+}

@@ -25,6 +25,7 @@ pub mod verify;
 mod error;
 mod minutia;
 mod stored;
+mod symmetric;
 
 pub use crate::error::{Error, Result};
 pub use crate::image::Image;

@@ -103,6 +103,15 @@ impl<'a> Reader<'a> {
         self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
+    /// A `u32` size or index that must lie in `range`.
+    pub fn count(&mut self, range: std::ops::RangeInclusive<usize>) -> Result<usize> {
+        let count = self.value::<u32>()? as usize;
+        match range.contains(&count) {
+            true => Ok(count),
+            false => Err(self.malformed(format!("a count of {count} is outside {range:?}"))),
+        }
+    }
+
     /// What [`Writer::list`] wrote. The count is checked against the bytes before it allocates.
     pub fn list<T: Pod>(&mut self) -> Result<Vec<T>> {
         let count = self.value::<u32>()? as usize;

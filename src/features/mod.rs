@@ -6,3 +6,16 @@ mod zeros;
 
 pub(crate) use flow::Flow;
 pub(crate) use period::RidgePeriod;
+
+mod gabor;
+mod phases;
+mod polarity;
+mod rows;
+mod selection;
+mod wedge;
+
+pub use gabor::{GaborExpansion, GaborOptions, GaborScale};
+pub use phases::{RELATIVE_PHASES, relative_phases};
+pub use polarity::{kind_of, make_ending};
+pub use selection::{Selection, discriminability};
+pub use wedge::WedgeFilters;

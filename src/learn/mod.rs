@@ -4,3 +4,17 @@ pub(crate) mod net;
 
 mod schedule;
 pub use schedule::Schedule;
+
+mod bayes;
+pub(crate) mod decorrelate;
+mod fisher;
+pub(crate) mod labelled;
+mod mlp;
+mod mlp_training;
+mod rprop;
+pub use bayes::{Bayes, BayesOptions};
+pub use fisher::Fisher;
+pub use labelled::{LabelledFeatures, MAX_FEATURES};
+pub use mlp::Mlp;
+pub use mlp_training::MlpOptions;
+pub use rprop::Rprop;

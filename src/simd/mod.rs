@@ -6,6 +6,7 @@
 pub(crate) mod bytes;
 pub(crate) mod gemm;
 pub(crate) mod int8;
+pub(crate) mod matrix;
 pub(crate) mod transpose;
 
 use std::sync::LazyLock;

@@ -14,3 +14,9 @@ pub use labels::{LabelledPrint, label};
 pub(crate) use evidence::shows_finger;
 pub(crate) use verifier::best_distinct;
 pub use verifier::{Kept, Verifier, VerifyOptions};
+
+pub(crate) mod published;
+pub use published::{
+    FusedTraining, FusedVerifier, GaborFeatures, GaborTraining, GaborVerifier, WedgeTraining,
+    WedgeVerifier,
+};

@@ -1,0 +1,75 @@
+//! Rebuilds an embedded model from the data folder.
+
+mod classic;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, Parser};
+use indicatif::ProgressBar;
+use minutia::verify::LabelledPrint;
+
+/// Trains a model on the `train` part of a data folder.
+#[derive(Parser)]
+enum Command {
+    /// The verifier of wedge energies and a 180-10-1 network.
+    Wedge(Common),
+    /// The verifier of a Gabor expansion and a Bayes classifier.
+    Gabor(Common),
+    /// The verifier that sees the features of both.
+    Fused(Common),
+}
+
+/// What every model's training takes.
+#[derive(Args)]
+struct Common {
+    /// The data folder [default: $MINUTIA_DATA].
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The same seed and data give the same model.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Where to write the model.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Common {
+    fn root(&self) -> Result<PathBuf> {
+        self.data.clone().map_or_else(support::data::root, Ok)
+    }
+
+    /// The training prints, with MINDTCT's candidates.
+    fn prints(&self) -> Result<Vec<LabelledPrint>> {
+        let sets = support::data::sets(&self.root()?, "train", "mindtct")?;
+        Ok(sets.into_iter().flat_map(|set| set.prints).collect())
+    }
+
+    /// Writes the model and says where.
+    fn save(&self, model: &[u8]) -> Result<()> {
+        std::fs::write(&self.out, model).with_context(|| self.out.display().to_string())?;
+        println!("wrote {} ({} bytes)", self.out.display(), model.len());
+        Ok(())
+    }
+}
+
+/// Shows `message` on stderr while `work` runs.
+fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
+fn main() -> ExitCode {
+    support::exit(match Command::parse() {
+        Command::Wedge(common) => classic::run(&common, classic::wedge),
+        Command::Gabor(common) => classic::run(&common, classic::gabor),
+        Command::Fused(common) => classic::run(&common, classic::fused),
+    })
+}

@@ -1,0 +1,106 @@
+//! Both kinds of features in one network.
+
+use std::sync::LazyLock;
+
+use ndarray::{Array2, s};
+
+use super::gabor::GaborFeatures;
+use super::patches::{self, Patches};
+use super::scorer::Scorer;
+use super::wedge;
+use crate::error::Result;
+use crate::features::RELATIVE_PHASES;
+use crate::image::Ridges;
+use crate::learn::MlpOptions;
+use crate::minutia::Minutia;
+use crate::stored::{Format, MAX_MODEL_BYTES};
+use crate::verify::{LabelledPrint, Verifier};
+
+pub(crate) const FORMAT: Format = Format {
+    name: "fused verifier",
+    tag: *b"FUSE",
+    version: 1,
+    max_bytes: MAX_MODEL_BYTES,
+};
+const INPUTS: usize = RELATIVE_PHASES + wedge::INPUTS;
+
+/// How [`FusedVerifier::train`] fits. The defaults made the embedded model.
+#[derive(Clone, Debug)]
+pub struct FusedTraining {
+    /// The network's sizes, its training, and the seed.
+    pub network: MlpOptions,
+    /// What [`Verifier::threshold`] will return.
+    pub threshold: f32,
+}
+
+impl Default for FusedTraining {
+    fn default() -> Self {
+        Self {
+            network: MlpOptions {
+                hidden: vec![32],
+                epochs: 120,
+                weight_decay: 1e-3,
+                seed: 0,
+            },
+            threshold: 0.05,
+        }
+    }
+}
+
+/// The Gabor verifier's features and the wedge verifier's, judged together by one network.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FusedVerifier(Scorer);
+
+impl FusedVerifier {
+    /// The model that comes with the library.
+    pub fn embedded() -> &'static Self {
+        static MODEL: LazyLock<FusedVerifier> = LazyLock::new(|| {
+            FusedVerifier::from_bytes(include_bytes!("../models/fused.bin"))
+                .expect("the embedded model is whole")
+        });
+        &MODEL
+    }
+
+    /// Learns from the candidates of `prints`. The same prints and options give the same model.
+    pub fn train(prints: &[LabelledPrint], options: &FusedTraining) -> Result<Self> {
+        Scorer::train(
+            prints,
+            INPUTS,
+            features,
+            &options.network,
+            options.threshold,
+        )
+        .map(Self)
+    }
+
+    /// The model in the library's versioned, checksummed format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes(FORMAT)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Scorer::from_bytes(FORMAT, bytes, INPUTS).map(Self)
+    }
+}
+
+impl Verifier for FusedVerifier {
+    fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        patches::assess(ridges, candidates, |patches| {
+            self.0.network.log_odds(features(patches)?.view())
+        })
+    }
+
+    fn threshold(&self) -> f32 {
+        self.0.threshold
+    }
+}
+
+fn features(mut patches: Patches) -> Result<Array2<f32>> {
+    let mut both = Array2::zeros((patches.kinds.len(), INPUTS));
+    let phases = GaborFeatures::RelativePhases.of(&mut patches)?;
+    both.slice_mut(s![.., ..RELATIVE_PHASES]).assign(&phases);
+    both.slice_mut(s![.., RELATIVE_PHASES..])
+        .assign(&wedge::features(patches)?);
+    Ok(both)
+}
