@@ -31,14 +31,7 @@ pub fn sets(root: &Path, part: &str, source: &str) -> Result<Vec<Set>> {
 
 fn set(root: &Path, folder: &Path, source: &str) -> Result<Set> {
     let name = stem(folder);
-    let table = |source| {
-        minutiae(
-            &root
-                .join("minutiae")
-                .join(source)
-                .join(format!("{name}.tsv")),
-        )
-    };
+    let table = |source| minutiae(&table_path(root, source, &name));
     let (mut reference, mut candidates) = (table("reference")?, table(source)?);
     let (mut names, mut prints) = (Vec::new(), Vec::new());
     for path in entries(folder)? {
@@ -67,8 +60,15 @@ pub fn is_kept_aside(finger: &str) -> bool {
     crc32fast::hash(finger.as_bytes()).is_multiple_of(5)
 }
 
+/// Where the minutiae that `source` found in `set` are.
+pub fn table_path(root: &Path, source: &str, set: &str) -> PathBuf {
+    root.join("minutiae")
+        .join(source)
+        .join(format!("{set}.tsv"))
+}
+
 /// The rows `image x y degrees kind confidence` of a table, by image.
-fn minutiae(path: &Path) -> Result<HashMap<String, Vec<Minutia>>> {
+pub fn minutiae(path: &Path) -> Result<HashMap<String, Vec<Minutia>>> {
     let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
     let mut by_image: HashMap<String, Vec<Minutia>> = HashMap::new();
     for (index, line) in text

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::{self, FileKind, ImageFile, MinFile, Record, ResolutionSource, XytForm};
 use minutia::image::{MAX_SIDE, STANDARD_DPI};
-use minutia::{Image, Minutia};
+use minutia::{Image, Minutia, Template};
 
 const IMAGE_EXTENSIONS: [&str; 8] = ["wsq", "png", "tif", "tiff", "bmp", "jpg", "jpeg", "pgm"];
 
@@ -72,6 +73,18 @@ impl Inputs {
         }
         let (_, bytes) = formats::read_file(path)?;
         self.decode(path, &bytes).with_context(|| named(path))
+    }
+
+    /// Reads a file of any kind as a template, extracting if it is an image.
+    pub fn template(&self, path: &Path) -> Result<Template> {
+        let template = match self.open(path)? {
+            Input::Image(image) => BuiltinExtractor::default()
+                .extract(&image)
+                .and_then(|found| Template::from_minutiae_and_image(&found, &image)),
+            Input::Minutiae(file) => Template::from_minutiae(&file.minutiae, file.dpi),
+            Input::Stored(bytes) => Template::from_bytes(&bytes),
+        };
+        template.with_context(|| named(path))
     }
 
     /// Reads minutiae in any format.

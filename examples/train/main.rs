@@ -1,6 +1,7 @@
 //! Rebuilds an embedded model from the data folder.
 
 mod classic;
+mod matcher;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Args, Parser};
 use indicatif::ProgressBar;
+use minutia::matching::Basis;
 use minutia::verify::LabelledPrint;
 
 /// Trains a model on the `train` part of a data folder.
@@ -22,6 +24,12 @@ enum Command {
     Gabor(Common),
     /// The verifier that sees the features of both.
     Fused(Common),
+    /// The matcher's descriptor for minutiae alone.
+    Geometry(Common),
+    /// The scores and quality of templates of minutiae alone.
+    GeometryScores(Common),
+    /// The scores and quality of templates with texture.
+    TextureScores(Common),
 }
 
 /// What every model's training takes.
@@ -71,5 +79,8 @@ fn main() -> ExitCode {
         Command::Wedge(common) => classic::run(&common, classic::wedge),
         Command::Gabor(common) => classic::run(&common, classic::gabor),
         Command::Fused(common) => classic::run(&common, classic::fused),
+        Command::Geometry(common) => matcher::geometry(&common),
+        Command::GeometryScores(common) => matcher::scores(&common, Basis::Minutiae),
+        Command::TextureScores(common) => matcher::scores(&common, Basis::Texture),
     })
 }

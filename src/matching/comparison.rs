@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use num_complex::Complex32;
 
 use super::matcher::{Matcher, Similarity};
-use super::side::Tolerances;
+use super::scorer::{Basis, Scorer};
+use super::side::Side;
 use super::stages;
 use super::template::Template;
 use crate::error::Result;
@@ -28,6 +29,8 @@ pub struct Comparison {
     /// The minutiae taken for the same, as indices into each template's
     /// [`minutiae`](Template::minutiae), in the order of the first.
     pub pairs: Vec<(usize, usize)>,
+    /// What the templates were compared by.
+    pub basis: Basis,
 }
 
 impl Comparison {
@@ -56,6 +59,10 @@ pub fn score_for_rate(false_match_rate: f64) -> f32 {
 
 impl Template {
     /// Compares two prints. Swapping them gives the same score and pairs, and the opposite motion.
+    ///
+    /// Texture is used if both templates have it. The only failure is then
+    /// [`Error::ModelMismatch`](crate::Error::ModelMismatch), for a stored template whose texture is
+    /// from another model than this build's; see [`without_texture`](Self::without_texture).
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
         let mut pairs = Vec::new();
         let score = self.run_stages(other, Some(&mut pairs))?;
@@ -66,6 +73,7 @@ impl Template {
             rotation,
             shift,
             pairs,
+            basis: self.basis_with(other),
         })
     }
 
@@ -75,29 +83,34 @@ impl Template {
     }
 
     fn run_stages(&self, other: &Self, mut pairs: Option<&mut Vec<(usize, usize)>>) -> Result<f32> {
-        let is_swapped = self.order(other) == Ordering::Greater;
-        let mut sides = [self.geometry(), other.geometry()];
+        let basis = self.basis_with(other);
+        let mut sides = [self.side(basis)?, other.side(basis)?];
+        let is_swapped = order(sides) == Ordering::Greater;
         if is_swapped {
             sides.reverse();
         }
-        let within = &Tolerances::GEOMETRY;
-        let score = vectorised!(simd => stages::run(simd, sides, within, pairs.as_deref_mut()));
+        let scorer = Scorer::embedded(basis);
+        let score = vectorised!(simd => stages::run(simd, scorer, sides, pairs.as_deref_mut()));
         for pair in pairs.into_iter().flatten().filter(|_| is_swapped) {
             *pair = (pair.1, pair.0);
         }
         Ok(score)
     }
+}
 
-    /// The stages treat their two sides differently, so the smaller template always goes first.
-    fn order(&self, other: &Self) -> Ordering {
-        fn content(template: &Template) -> impl Iterator<Item = u32> {
-            let values = |m: &Minutia| [m.quality, m.x, m.y, m.direction.radians()];
-            let all = template.minutiae.iter().flat_map(values);
-            all.chain([template.dpi]).map(f32::to_bits)
-        }
-        let by_count = self.minutiae.len().cmp(&other.minutiae.len());
-        by_count.then_with(|| content(self).cmp(content(other)))
+/// The stages treat their two sides differently, so the smaller always goes first. Ties are broken
+/// by all that the stages read, first by what does not change when a print is turned.
+fn order([a, b]: [&Side; 2]) -> Ordering {
+    fn places(side: &Side) -> impl Iterator<Item = u32> {
+        let points = side.points.list.iter();
+        points
+            .flat_map(|p| [p.weight, p.at.re, p.at.im, p.heading.re, p.heading.im])
+            .map(f32::to_bits)
     }
+    (a.points.len().cmp(&b.points.len()))
+        .then(a.points.real.total_cmp(&b.points.real))
+        .then_with(|| places(a).cmp(places(b)))
+        .then_with(|| a.descriptors.iter().cmp(b.descriptors.iter()))
 }
 
 /// The rigid motion with the least squared error over `pairs`.

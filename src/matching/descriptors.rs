@@ -8,7 +8,7 @@ use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
 use crate::simd::int8::DotBytes;
 
 /// The values in one descriptor.
-pub(crate) const WIDTH: usize = 96;
+pub(crate) const WIDTH: usize = super::TEXTURE_LENGTH;
 /// What describes one minutia's surroundings. Its values lie within ±63.
 pub(crate) type Descriptor = [i8; WIDTH];
 

@@ -1,10 +1,17 @@
 //! Matchers: from two prints' features to a score.
 
+mod calibration;
 mod comparison;
 mod descriptors;
+mod evidence;
 mod geometry;
 mod lanes;
 mod matcher;
+mod neighbourhood;
+mod perceptron;
+mod quality;
+mod scorer;
+
 mod pairing;
 mod points;
 mod seeds;
@@ -12,11 +19,14 @@ mod side;
 mod stages;
 mod storage;
 mod template;
+pub mod training;
 mod warp;
 
+pub use calibration::MAX_MEASURED_SCORE;
 pub use comparison::{BuiltinMatcher, Comparison, score_for_rate};
 pub use matcher::{Matcher, Similarity};
 pub use points::MAX_TEMPLATE_MINUTIAE;
+pub use scorer::Basis;
 pub use template::{MIN_TEMPLATE_MINUTIAE, Template};
 
 mod texture;

@@ -14,7 +14,7 @@ use super::warp::{Warp, bend};
 const NEEDED_ODDS: [f32; 3] = [2.0, 1.0, 0.0];
 const MAX_ROUNDS: usize = 8;
 /// A seed with less of the leader's share is left to the rounds.
-const SEED_SHARE: f32 = 0.25;
+pub(super) const SEED_SHARE: f32 = 0.25;
 /// The misfit, in variances, past which a minutia's nearest mate is not looked at.
 const GATE: f32 = 20.0;
 /// A turn of the directions counts like that of a step of this many pixels.
@@ -25,14 +25,12 @@ const LEVER: f32 = 30.0;
 pub(super) struct Pair {
     pub a: usize,
     pub b: usize,
-    /// From the predicted place to the real one, along and across the ridge.
-    pub miss: Complex32,
+    /// The squared distance from the predicted place, in variances.
+    pub misfit: f32,
     /// The square of the angle between the predicted direction and the real one.
     pub turn: f32,
     pub variance: f32,
     pub cosine: f32,
-    /// The log of how much likelier this is for one finger than by chance.
-    pub odds: f32,
 }
 
 pub(super) struct Pairing<S: Simd> {
@@ -40,52 +38,43 @@ pub(super) struct Pairing<S: Simd> {
     pub warp: Warp<S>,
     /// Which minutiae of either side have a mate.
     pub taken: [[bool; MAX_TEMPLATE_MINUTIAE]; 2],
-    /// The sum of the pairs' odds.
+    /// The sum of the logs of how much likelier each pair is for one finger than by chance.
     pub odds: f32,
 }
 
-impl<S: Simd> Pairing<S> {
-    #[inline(always)]
-    pub fn new(a: &Side) -> Self {
-        Self {
-            pairs: Vec::with_capacity(a.points.len()),
-            warp: Warp::new(&a.points),
-            taken: [[false; MAX_TEMPLATE_MINUTIAE]; 2],
-            odds: 0.0,
-        }
-    }
-}
-
-/// Replaces `pairing` by the one that grows from `consensus`.
+/// The pairing that grows from `consensus`.
 #[simd]
 pub(super) fn grow<S: Simd>(
     simd: S,
-    pairing: &mut Pairing<S>,
     sides: [&Side; 2],
-    (seeds, consensus): (&Seeds<S>, &Consensus<S>),
+    seeds: &Seeds<S>,
+    consensus: &Consensus<S>,
     within: &Tolerances,
-) {
-    pairing.pairs.clear();
-    pairing.taken = [[false; MAX_TEMPLATE_MINUTIAE]; 2];
-    pairing.odds = 0.0;
+) -> Pairing<S> {
     let (order, members) = ranked(seeds, consensus);
     let motion = rigid_motion(sides, seeds, &order[..members]);
-    pairing.warp.start(simd, &sides[0].points, motion, within);
+    let mut pairing = Pairing {
+        pairs: Vec::with_capacity(sides[0].points.len()),
+        warp: Warp::new(simd, &sides[0].points, motion, within),
+        taken: [[false; MAX_TEMPLATE_MINUTIAE]; 2],
+        odds: 0.0,
+    };
     for (rank, &seed) in order[..members].iter().enumerate() {
         let needed = if rank == 0 { f32::MIN } else { NEEDED_ODDS[1] };
         let pair = seeds.pairs[seed].map(usize::from);
-        offer(simd, pairing, sides, pair, needed, within);
+        offer(simd, &mut pairing, sides, pair, needed, within);
     }
     let mut level = 0;
     for _ in 0..MAX_ROUNDS {
         let before = pairing.pairs.len();
-        round(simd, pairing, sides, NEEDED_ODDS[level], within);
+        round(simd, &mut pairing, sides, NEEDED_ODDS[level], within);
         if level + 1 < NEEDED_ODDS.len() {
             level += 1;
         } else if pairing.pairs.len() <= before + 1 {
             break;
         }
     }
+    pairing
 }
 
 /// The seeds by falling share, and how many of them are members of the consensus.
@@ -191,10 +180,10 @@ fn offer<S: Simd>(
     let turn = (to.heading - predicted.heading).norm_sqr();
     let along = predicted.variance + within.along.powi(2);
     let across = predicted.variance + within.across.powi(2);
-    let misfit =
-        miss.re.powi(2) / along + miss.im.powi(2) / across + turn / within.direction.powi(2);
+    let misfit = miss.re.powi(2) / along + miss.im.powi(2) / across;
     let cosine = a.descriptors.cosine(i, &b.descriptors, j);
-    let odds = within.odds - (misfit + rough_ln(along * across)) / 2.0
+    let odds = within.odds
+        - (misfit + turn / within.direction.powi(2) + rough_ln(along * across)) / 2.0
         + within.cosine_odds * cosine
         + within.weight_odds * (from.weight + to.weight - 1.0)
         + within.crowding_odds * (from.crowding + to.crowding) / 2.0;
@@ -204,11 +193,10 @@ fn offer<S: Simd>(
         pairing.pairs.push(Pair {
             a: i,
             b: j,
-            miss,
+            misfit,
             turn,
             variance: predicted.variance,
             cosine,
-            odds,
         });
         bend(simd, &mut pairing.warp, i, to.at, within);
     }

@@ -37,33 +37,38 @@ pub(super) struct Block {
     pub heading_x: Lanes,
     pub heading_y: Lanes,
     pub weight: Lanes,
+    pub crowding: Lanes,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Points {
     pub list: Vec<Point>,
     pub blocks: Vec<Block>,
+    /// The sum of the weights: how many should be real.
+    pub real: f32,
 }
 
 impl Points {
-    pub fn new(minutiae: &[Minutia], dpi: f32, weights: &[f32]) -> Self {
-        let mut list = place(minutiae, dpi);
+    pub fn new(mut list: Vec<Point>) -> Self {
         let unused = Block {
             x: Lanes([NOWHERE; LANES]),
             ..Block::default()
         };
         let mut blocks = vec![unused; list.len().div_ceil(LANES)];
-        for (index, (point, &weight)) in list.iter_mut().zip(weights).enumerate() {
+        for (index, point) in list.iter().enumerate() {
             let (block, lane) = (&mut blocks[index / LANES], index % LANES);
-            point.weight = weight;
             block.x.0[lane] = point.at.re;
             block.y.0[lane] = point.at.im;
             block.heading_x.0[lane] = point.heading.re;
             block.heading_y.0[lane] = point.heading.im;
-            block.weight.0[lane] = weight;
+            block.weight.0[lane] = point.weight;
         }
         vectorised!(simd => measure_crowding(simd, &blocks, &mut list));
-        Self { list, blocks }
+        for (index, point) in list.iter().enumerate() {
+            blocks[index / LANES].crowding.0[index % LANES] = point.crowding;
+        }
+        let real = list.iter().map(|point| point.weight).sum();
+        Self { list, blocks, real }
     }
 
     pub fn len(&self) -> usize {
@@ -85,6 +90,23 @@ pub(super) fn place(minutiae: &[Minutia], dpi: f32) -> Vec<Point> {
         }
     };
     minutiae.iter().map(point).collect()
+}
+
+/// Makes each weight a share of the highest, since extractors' scales differ, and returns that.
+/// Weights that are all equal say nothing, and give none.
+pub(super) fn level_weights(points: &mut [Point]) -> Option<f32> {
+    const UNSTATED: f32 = 0.7;
+    let highest = points
+        .iter()
+        .fold(0.0, |most, point| point.weight.max(most));
+    let highest = points
+        .iter()
+        .any(|point| point.weight < highest)
+        .then_some(highest);
+    for point in points {
+        point.weight = highest.map_or(UNSTATED, |highest| point.weight / highest);
+    }
+    highest
 }
 
 #[simd]

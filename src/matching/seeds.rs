@@ -28,6 +28,7 @@ struct SeedBlock {
     turn: [Lanes; 2],
     /// Zero in unused lanes.
     strength: Lanes,
+    weight: Lanes,
 }
 
 pub(super) struct Seeds<S: Simd> {
@@ -35,6 +36,11 @@ pub(super) struct Seeds<S: Simd> {
     /// The index of each seed's minutia on either side.
     pub pairs: [[u8; 2]; SEEDS],
     pub strengths: PerSeed<S>,
+    /// The product of its two minutiae's weights.
+    pub weights: PerSeed<S>,
+    /// The x and the y of its minutia on the first side.
+    places: [PerSeed<S>; 2],
+    pub peaks: Peaks<S>,
     /// How well each two seeds agree, from 0 to 1, times the second one's strength.
     pub agreement: [PerSeed<S>; SEEDS],
 }
@@ -71,7 +77,10 @@ pub(super) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerance
             set(&mut block.from, from.at);
             set(&mut block.to, to.at);
             set(&mut block.turn, to.heading * from.heading.conj());
-            block.strength.0[lane] = (key - within.seed_cosine).max(0.02);
+            let weight = from.weight * to.weight;
+            block.strength.0[lane] =
+                (key - within.seed_cosine + within.seed_weight * (weight - 0.5)).max(0.02);
+            block.weight.0[lane] = weight;
             pairs[count] = [i as u8, j as u8];
             count += 1;
         }
@@ -86,6 +95,14 @@ pub(super) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerance
         count,
         pairs,
         strengths: blocks.map(|block| block.strength.load(simd)),
+        weights: blocks.map(|block| block.weight.load(simd)),
+        places: [0, 1].map(|axis| {
+            [
+                blocks[0].from[axis].load(simd),
+                blocks[1].from[axis].load(simd),
+            ]
+        }),
+        peaks,
         agreement,
     }
 }
@@ -157,6 +174,18 @@ fn agree<S: Simd>(
 }
 
 impl<S: Simd> Seeds<S> {
+    /// The variance of the seeds' places, under `weights` that sum to 1.
+    #[inline(always)]
+    pub fn spread(&self, weights: &PerSeed<S>) -> f32 {
+        let mut spread = 0.0;
+        for places in &self.places {
+            let mean = total(places, weights);
+            let (low, high) = (places[0] - mean, places[1] - mean);
+            spread += total(&[low * low, high * high], weights);
+        }
+        spread
+    }
+
     /// The leading eigenvector of the agreement among the seeds for which `open` is 1.
     #[inline(always)]
     pub fn consensus(&self, simd: S, open: PerSeed<S>) -> Consensus<S> {

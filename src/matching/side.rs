@@ -2,6 +2,7 @@
 
 use super::descriptors::Descriptors;
 use super::points::Points;
+use super::scorer::Basis;
 
 /// Minutiae with descriptors of one kind.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub(super) struct Tolerances {
     pub rivalry: f32,
     /// The cosine at which a seed starts to count.
     pub seed_cosine: f32,
+    /// What the weights of its minutiae add to that cosine.
+    pub seed_weight: f32,
     /// The difference in two seeds' distance at which they stop agreeing: a constant and a share.
     pub length: f32,
     pub stretch: f32,
@@ -44,6 +47,7 @@ impl Tolerances {
     pub const GEOMETRY: Self = Self {
         rivalry: 1.0,
         seed_cosine: 0.2,
+        seed_weight: 0.0,
         length: 9.0,
         stretch: 0.1,
         bearing: 0.4,
@@ -62,6 +66,13 @@ impl Tolerances {
 }
 
 impl Tolerances {
+    pub fn of(basis: Basis) -> Self {
+        match basis {
+            Basis::Minutiae => Self::GEOMETRY,
+            Basis::Texture => Self::GEOMETRY,
+        }
+    }
+
     /// The variance of each coordinate of a minutia's place.
     #[inline(always)]
     pub fn noise(&self) -> f32 {

@@ -1,7 +1,10 @@
 //! Templates as bytes.
 
-use super::template::Template;
-use crate::error::Result;
+use super::descriptors::{Descriptor, WIDTH};
+use super::points::MAX_TEMPLATE_MINUTIAE;
+use super::scorer::Basis;
+use super::template::{Template, Texture};
+use crate::error::{Result, check_limit};
 use crate::minutia::{Angle, Kind, Minutia};
 use crate::stored::{Format, Reader, Writer};
 
@@ -12,6 +15,8 @@ const FORMAT: Format = Format {
     max_bytes: 1 << 16,
 };
 
+/// The bytes of a texture descriptor, at four bits a value.
+const PACKED: usize = WIDTH / 2;
 /// A kind is stored as its place here.
 const KINDS: [Kind; 3] = [Kind::Unknown, Kind::Ending, Kind::Bifurcation];
 
@@ -25,6 +30,14 @@ impl Template {
             writer.value([m.x, m.y, m.direction.radians(), m.quality]);
             writer.value(KINDS.iter().position(|&kind| kind == m.kind).unwrap_or(0) as u8);
         }
+        match &self.texture {
+            Texture::None => writer.list::<u8>(&[]),
+            Texture::Own(side) => {
+                writer.list(&side.descriptors.iter().flat_map(pack).collect::<Vec<_>>())
+            }
+            Texture::Foreign { packed, .. } => writer.list(packed),
+        }
+        writer.value(self.texture_model().unwrap_or(0));
         writer.finish()
     }
 
@@ -32,14 +45,43 @@ impl Template {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader::open(FORMAT, bytes)?;
         let dpi = reader.value()?;
-        let count = reader.value::<u16>()?;
+        let count = usize::from(reader.value::<u16>()?);
+        check_limit(
+            "the number of minutiae in a template",
+            count,
+            MAX_TEMPLATE_MINUTIAE,
+        )?;
         let minutiae: Vec<_> = (0..count)
             .map(|_| read_minutia(&mut reader))
             .collect::<Result<_>>()?;
-        let template = Self::bare(&minutiae, dpi).map_err(|error| reader.malformed(error))?;
+        let (packed, model): (Vec<u8>, u32) = (reader.list()?, reader.value()?);
+        let mut template = Self::bare(&minutiae, dpi).map_err(|error| reader.malformed(error))?;
+        if !packed.is_empty() && model == Basis::Texture.model_id() {
+            if packed.len() != count * PACKED {
+                return Err(reader.malformed("it does not have one descriptor for each minutia"));
+            }
+            let descriptors: Vec<_> = packed.as_chunks().0.iter().map(unpack).collect();
+            template = template.with_texture(&descriptors);
+        } else if !packed.is_empty() {
+            template.texture = Texture::Foreign { model, packed };
+        }
         reader.finish()?;
         Ok(template)
     }
+}
+
+/// Value i in the low half of byte i, and value i + [`PACKED`] in its high half.
+fn pack(descriptor: Descriptor) -> [u8; PACKED] {
+    std::array::from_fn(|i| (descriptor[i] & 0xf | descriptor[i + PACKED] << 4) as u8)
+}
+
+fn unpack(packed: &[u8; PACKED]) -> Descriptor {
+    let mut descriptor = [0; WIDTH];
+    let (low, high) = descriptor.split_at_mut(PACKED);
+    for ((low, high), &byte) in low.iter_mut().zip(high).zip(packed) {
+        (*low, *high) = ((byte as i8) << 4 >> 4, byte as i8 >> 4);
+    }
+    descriptor
 }
 
 fn read_minutia(reader: &mut Reader) -> Result<Minutia> {

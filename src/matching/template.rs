@@ -2,12 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::geometry;
-use super::points::MAX_TEMPLATE_MINUTIAE;
+use super::descriptors::{Descriptor, Descriptors};
+use super::geometry::GeometryModel;
+use super::points::{MAX_TEMPLATE_MINUTIAE, Points, level_weights, place};
+use super::quality::traits;
+use super::scorer::{Basis, Scorer};
 use super::side::Side;
+use super::texture::TextureModel;
 use crate::error::{Error, Result};
-use crate::image::{MAX_DPI, MAX_SIDE, MIN_DPI};
+use crate::image::{Image, MAX_DPI, MAX_SIDE, MIN_DPI, Ridges};
+use crate::learn::labelled::logistic;
 use crate::minutia::{Minutia, check_minutiae};
+use crate::simd::vectorised;
 
 /// The fewest minutiae that a template can be made of.
 pub const MIN_TEMPLATE_MINUTIAE: usize = 3;
@@ -19,7 +25,21 @@ const MAX_COORDINATE: f32 = 2.0 * MAX_SIDE as f32;
 pub struct Template {
     pub(super) minutiae: Vec<Minutia>,
     pub(super) dpi: f32,
+    pub(super) texture: Texture,
+    /// Derived when it is first needed, which for a template with texture may be never.
     geometry: OnceLock<Side>,
+}
+
+#[derive(Clone)]
+pub(super) enum Texture {
+    None,
+    /// Descriptors of the embedded model.
+    Own(Side),
+    /// Another model's, kept as they were stored.
+    Foreign {
+        model: u32,
+        packed: Vec<u8>,
+    },
 }
 
 impl Template {
@@ -31,6 +51,42 @@ impl Template {
         let template = Self::bare(minutiae, dpi)?;
         template.geometry();
         Ok(template)
+    }
+
+    /// A template of the caller's minutiae and of the ridges around them, which matches far better.
+    ///
+    /// It keeps and refuses minutiae as [`from_minutiae`](Self::from_minutiae) does, and also
+    /// refuses any that lie outside the image.
+    pub fn from_minutiae_and_image(minutiae: &[Minutia], image: &Image) -> Result<Self> {
+        Self::from_ridges(&Ridges::new(image), minutiae)
+    }
+
+    pub(crate) fn from_ridges(ridges: &Ridges, minutiae: &[Minutia]) -> Result<Self> {
+        ridges.check_candidates(minutiae)?;
+        let template = Self::bare(minutiae, ridges.dpi())?;
+        let descriptors = TextureModel::embedded().describe(ridges, &template.minutiae);
+        Ok(template.with_texture(&descriptors))
+    }
+
+    /// Takes one of the embedded model's descriptors for each minutia.
+    pub(super) fn with_texture(mut self, descriptors: &[Descriptor]) -> Self {
+        let mut points = place(&self.minutiae, self.dpi);
+        level_weights(&mut points);
+        self.texture = Texture::Own(Side {
+            points: Points::new(points),
+            descriptors: Descriptors::new(descriptors),
+        });
+        self
+    }
+
+    /// The same minutiae alone. This is how a template from another texture model is still used.
+    pub fn without_texture(&self) -> Self {
+        Self {
+            minutiae: self.minutiae.clone(),
+            dpi: self.dpi,
+            texture: Texture::None,
+            geometry: self.geometry.clone(),
+        }
     }
 
     /// Checked minutiae, with no descriptors yet.
@@ -54,6 +110,7 @@ impl Template {
         Ok(Self {
             minutiae: best_of(minutiae),
             dpi,
+            texture: Texture::None,
             geometry: OnceLock::new(),
         })
     }
@@ -68,15 +125,48 @@ impl Template {
         self.dpi
     }
 
+    /// The [id](TextureModel::id) of the model that described its ridges, if it had an image.
+    pub fn texture_model(&self) -> Option<u32> {
+        match self.texture {
+            Texture::None => None,
+            Texture::Own(_) => Some(Basis::Texture.model_id()),
+            Texture::Foreign { model, .. } => Some(model),
+        }
+    }
+
     /// From 0 to 1: the higher, the less often the template fails to match its own finger.
     pub fn quality(&self) -> f32 {
-        let total: f32 = self.geometry().points.list.iter().map(|p| p.weight).sum();
-        1.0 - (-total / 20.0).exp()
+        let (basis, side) = match &self.texture {
+            Texture::Own(side) => (Basis::Texture, side),
+            _ => (Basis::Minutiae, self.geometry()),
+        };
+        let (network, traits) = (&Scorer::embedded(basis).quality, traits(&side.points));
+        logistic(vectorised!(simd => network.run(simd, &traits)))
+    }
+
+    /// What this template and `other` are compared by.
+    pub(crate) fn basis_with(&self, other: &Self) -> Basis {
+        match (&self.texture, &other.texture) {
+            (Texture::None, _) | (_, Texture::None) => Basis::Minutiae,
+            _ => Basis::Texture,
+        }
+    }
+
+    /// The minutiae with the descriptors of `basis`, unless those are missing or another model's.
+    pub(super) fn side(&self, basis: Basis) -> Result<&Side> {
+        match (basis, &self.texture) {
+            (Basis::Minutiae, _) => Ok(self.geometry()),
+            (Basis::Texture, Texture::Own(side)) => Ok(side),
+            (Basis::Texture, _) => Err(Error::ModelMismatch {
+                expected: basis.model_id(),
+                found: self.texture_model().unwrap_or(0),
+            }),
+        }
     }
 
     pub(super) fn geometry(&self) -> &Side {
-        self.geometry
-            .get_or_init(|| geometry::describe(&self.minutiae, self.dpi))
+        let describe = || GeometryModel::embedded().describe(place(&self.minutiae, self.dpi));
+        self.geometry.get_or_init(describe)
     }
 }
 
@@ -85,7 +175,7 @@ fn best_of(minutiae: &[Minutia]) -> Vec<Minutia> {
     if minutiae.len() <= MAX_TEMPLATE_MINUTIAE {
         return minutiae.to_vec();
     }
-    let points = super::points::place(minutiae, MIN_DPI);
+    let points = place(minutiae, MIN_DPI);
     let mut order: Vec<usize> = (0..minutiae.len()).collect();
     order.sort_by(|&a, &b| {
         let by_place = points[a].at.norm_sqr().total_cmp(&points[b].at.norm_sqr());
@@ -108,6 +198,7 @@ impl std::fmt::Debug for Template {
         f.debug_struct("Template")
             .field("minutiae", &self.minutiae.len())
             .field("dpi", &self.dpi)
+            .field("texture_model", &self.texture_model())
             .finish_non_exhaustive()
     }
 }

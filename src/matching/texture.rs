@@ -100,6 +100,6 @@ impl TextureModel {
     }
 }
 
-fn checksum_of(stored: &[u8]) -> u32 {
+pub(super) fn checksum_of(stored: &[u8]) -> u32 {
     stored.last_chunk().copied().map_or(0, u32::from_le_bytes)
 }

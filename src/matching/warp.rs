@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
 use super::lanes::LANES;
-use super::points::{MAX_BLOCKS, Points};
+use super::points::Points;
 use super::side::Tolerances;
 
 /// The spread of the rigid motion's shift, in pixels.
@@ -56,25 +56,15 @@ pub(super) struct Warp<S: Simd> {
 }
 
 impl<S: Simd> Warp<S> {
+    /// The rigid motion that makes `turn` and brings `from` onto `to`.
     #[inline(always)]
-    pub fn new(points: &Points) -> Self {
-        Self {
-            blocks: Vec::with_capacity(MAX_BLOCKS),
-            factor: Vec::with_capacity(USUAL_PAIRS * points.blocks.len()),
-        }
-    }
-
-    /// Starts again from the rigid motion that makes `turn` and brings `from` onto `to`.
-    #[inline(always)]
-    pub fn start(
-        &mut self,
+    pub fn new(
         simd: S,
         points: &Points,
         [from, to, turn]: [Complex32; 3],
         within: &Tolerances,
-    ) {
-        self.blocks.clear();
-        self.factor.clear();
+    ) -> Self {
+        let mut blocks = Vec::with_capacity(points.blocks.len());
         for block in &points.blocks {
             let (x, y) = (block.x.load(simd) - from.re, block.y.load(simd) - from.im);
             let from_x = [x, x + block.heading_x.load(simd) * TIP];
@@ -91,8 +81,10 @@ impl<S: Simd> Warp<S> {
                 carried.x[end] = from_x[end] * turn.re - from_y[end] * turn.im + to.re;
                 carried.y[end] = from_x[end] * turn.im + from_y[end] * turn.re + to.im;
             }
-            self.blocks.push(carried);
+            blocks.push(carried);
         }
+        let factor = Vec::with_capacity(USUAL_PAIRS * blocks.len());
+        Self { blocks, factor }
     }
 
     #[inline(always)]

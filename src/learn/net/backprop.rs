@@ -65,6 +65,12 @@ impl FloatNetwork {
         }
     }
 
+    /// Each layer's weights, a row for each input, and then its biases.
+    pub fn parameters(&self) -> impl Iterator<Item = f32> {
+        let layers = self.layers.iter();
+        layers.flat_map(|(_, layer)| layer.weights.iter().chain(&layer.biases).copied())
+    }
+
     /// The input of layer `index` before its activation, and that activation.
     fn source<'a>(
         &self,

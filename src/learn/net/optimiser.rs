@@ -80,6 +80,11 @@ impl Trainer {
         value
     }
 
+    /// The network as it is now.
+    pub fn network(&self) -> &FloatNetwork {
+        &self.network
+    }
+
     pub fn finish(self) -> FloatNetwork {
         self.network
     }

@@ -1,0 +1,61 @@
+//! A minutia's neighbours as a small picture in its own frame, which the geometry networks read.
+
+use fearless_simd::{f32x4, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::points::Point;
+use crate::simd::vectorised;
+
+pub(super) const SIDE: usize = 10;
+pub(super) const CHANNELS: usize = 12;
+/// How far a neighbour counts, in pixels.
+const RADIUS: f32 = 110.0;
+/// Cells widen with distance, as errors do: a neighbour at r lands at `r / (r + SQUEEZE)`.
+const SQUEEZE: f32 = 150.0;
+/// The values of the top left cell, which no neighbour reaches.
+pub(super) const FREE_CELL: std::ops::Range<usize> = 0..CHANNELS;
+
+/// Writes the picture of `points[centre]`.
+///
+/// A neighbour of weight w whose direction differs by φ adds, to the four cells around it, w times
+/// the harmonics of φ up to the fourth. A false minutia still shows the flow of the ridges, so it
+/// also adds 1 - w times the harmonics 0 and 2.
+pub(super) fn draw(points: &[Point], centre: usize, picture: &mut [f32]) {
+    picture.fill(0.0);
+    vectorised!(simd => add_neighbours(simd, points, centre, picture));
+}
+
+#[simd]
+fn add_neighbours<S: Simd>(simd: S, points: &[Point], centre: usize, picture: &mut [f32]) {
+    let middle = (SIDE - 1) as f32 / 2.0;
+    let cells = (middle - 0.01) * (RADIUS + SQUEEZE) / RADIUS;
+    let (origin, back) = (points[centre].at, points[centre].heading.conj());
+    for (index, point) in points.iter().enumerate() {
+        let square = (point.at - origin).norm_sqr();
+        if index == centre || square >= RADIUS * RADIUS {
+            continue;
+        }
+        let distance = square.sqrt();
+        let at = (point.at - origin) * back * (cells / (distance + SQUEEZE));
+        let fade = (4.0 - 4.0 * distance / RADIUS).min(1.0);
+        let (real, false_) = (fade * point.weight, fade * (1.0 - point.weight));
+        let one = point.heading * back;
+        let two = one * one;
+        let (three, four) = (two * one, two * two);
+        let votes = [
+            f32x4::load_array(simd, [one.re, one.im, two.re, two.im]) * real,
+            f32x4::load_array(simd, [three.re, three.im, four.re, four.im]) * real,
+            f32x4::load_array(simd, [real, false_, false_ * two.re, false_ * two.im]),
+        ];
+        let (x, y) = (at.re + middle, at.im + middle);
+        let (column, row) = (x as usize, y as usize);
+        let (right, down) = (x - column as f32, y - row as f32);
+        for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
+            let two_cells = &mut picture[(row * SIDE + column) * CHANNELS..][..2 * CHANNELS];
+            for (part, sums) in two_cells.chunks_exact_mut(4).enumerate() {
+                let share = share * if part < 3 { 1.0 - right } else { right };
+                (f32x4::from_slice(simd, sums) + votes[part % 3] * share).store_slice(sums);
+            }
+        }
+    }
+}

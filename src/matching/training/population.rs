@@ -1,0 +1,115 @@
+//! The templates that scores are fitted to: the training prints as they are, and harmed.
+
+use fastrand::Rng;
+use num_complex::Complex32;
+
+use super::{TrainingPrint, harm};
+use crate::error::Result;
+use crate::image::degrade::between;
+use crate::image::{Image, Ridges, STANDARD_DPI};
+use crate::matching::geometry::GeometryModel;
+use crate::matching::points::{Point, place};
+use crate::matching::side::Side;
+use crate::matching::{Basis, Template};
+use crate::minutia::Minutia;
+
+/// One version of each print, or none where too little of it was left.
+pub(super) type Round = Vec<Option<Side>>;
+
+/// Finds an image's minutiae.
+pub type Extract<'a> = &'a dyn Fn(&Image) -> Result<Vec<Minutia>>;
+
+/// The prints as each source has them, and then as a mix of sources. Scores are calibrated on these.
+pub(super) fn natural(prints: &[TrainingPrint], basis: Basis, rng: &mut Rng) -> Vec<Round> {
+    let sources = prints
+        .iter()
+        .map(|print| print.found.len())
+        .max()
+        .unwrap_or(0);
+    let mut rounds = vec![Round::new(); sources + 1];
+    for print in prints {
+        let ridges = (basis == Basis::Texture).then(|| Ridges::new(&print.image));
+        let side = |template: &Template| match &ridges {
+            Some(ridges) => textured(ridges, template.minutiae()),
+            None => Some(template.geometry().clone()),
+        };
+        for (source, round) in rounds[..sources].iter_mut().enumerate() {
+            round.push(
+                print
+                    .found
+                    .get(source)
+                    .and_then(Option::as_ref)
+                    .and_then(side),
+            );
+        }
+        let any = rounds[rng.usize(..sources.max(1))]
+            .last()
+            .cloned()
+            .flatten();
+        rounds[sources].push(any);
+    }
+    rounds
+}
+
+fn textured(ridges: &Ridges, minutiae: &[Minutia]) -> Option<Side> {
+    let template = Template::from_ridges(ridges, minutiae).ok()?;
+    template.side(Basis::Texture).ok().cloned()
+}
+
+/// Every print distorted, degraded and perhaps cut, with the minutiae that `extract` finds then.
+pub(super) fn harmed_images(prints: &[TrainingPrint], extract: Extract, rng: &mut Rng) -> Round {
+    let harmed = |print: &TrainingPrint| {
+        let image = harm::image(&print.image, rng).ok()?;
+        textured(&Ridges::new(&image), &extract(&image).ok()?)
+    };
+    prints.iter().map(harmed).collect()
+}
+
+/// Every print's minutiae from one source, with some lost, some added, and all moved.
+pub(super) fn harmed_minutiae(prints: &[TrainingPrint], source: usize, rng: &mut Rng) -> Round {
+    let mut restating = rng.fork();
+    let (mut scale, mut sensor) = (1.0, None);
+    let harmed = |print: &'_ TrainingPrint| {
+        // What belongs to a sensor or an extractor is the same for prints that are compared.
+        if sensor
+            .replace(print.sensor.clone())
+            .is_none_or(|last| last != print.sensor)
+        {
+            (restating, scale) = (rng.fork(), between(rng, 0.85, 1.15));
+        }
+        let source = if rng.f32() < 0.1 {
+            rng.usize(..)
+        } else {
+            source
+        };
+        let template = print
+            .found
+            .get(source % print.found.len().max(1))?
+            .as_ref()?;
+        let mut points = place(template.minutiae(), template.dpi());
+        let severity = rng.f32();
+        let false_share = if rng.f32() < 0.15 { 2.0 } else { 0.4 };
+        harm::add_false(&mut points, false_share * severity * rng.f32(), rng);
+        let lost = 0.3 * severity * rng.f32();
+        points.retain(|_| rng.f32() >= lost);
+        if rng.f32() < 0.35 {
+            points.retain(harm::partial_touch(rng));
+        }
+        harm::distort(&mut points, 1.3 * severity, rng);
+        harm::jitter(&mut points, severity * rng.f32(), rng);
+        harm::restate_qualities(&mut points, &mut restating.clone());
+        let minutiae: Vec<_> = points.iter().map(|point| minutia(point, scale)).collect();
+        let template = Template::bare(&minutiae, STANDARD_DPI).ok()?;
+        Some(GeometryModel::embedded().describe(place(template.minutiae(), STANDARD_DPI)))
+    };
+    prints.iter().map(harmed).collect()
+}
+
+fn minutia(point: &Point, scale: f32) -> Minutia {
+    let Complex32 { re, im } = point.at * scale;
+    let direction = crate::minutia::Angle::of_step(point.heading.re, point.heading.im);
+    Minutia {
+        quality: point.weight,
+        ..Minutia::new(re, im, direction)
+    }
+}

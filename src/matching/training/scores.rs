@@ -1,0 +1,190 @@
+//! Fitting the gate, the judge, the calibration and the quality figure for one kind of descriptor.
+
+use fastrand::Rng;
+
+use super::population::{self, Extract, Round};
+use super::trials::{Trial, draw};
+use super::{TrainingPrint, networks};
+use crate::error::{Error, Result};
+use crate::learn::Schedule;
+use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
+use crate::matching::lanes::LANES;
+use crate::matching::perceptron::Perceptron;
+use crate::matching::quality::traits;
+use crate::matching::scorer::{Basis, Judge, Scorer};
+use crate::matching::side::Tolerances;
+use crate::simd::vectorised;
+
+/// The steps that the embedded judges were trained for.
+pub const SCORE_STEPS: usize = 4000;
+/// Harmed versions of every print. Harming minutiae is far quicker than harming images.
+const MINUTIAE_ROUNDS: usize = 24;
+const IMAGE_ROUNDS: usize = 6;
+/// The most pairs drawn from a sensor in a round: genuine, impostor, and impostor to calibrate.
+const GENUINE_PAIRS: usize = 500;
+const IMPOSTOR_PAIRS: usize = 10_000;
+const CALIBRATION_PAIRS: usize = 150_000;
+/// The share of genuine pairs in a batch. Few, so that the networks attend to rare impostors.
+const GENUINE_SHARE: f32 = 0.25;
+/// The tail's slope is measured over this many of the last scores.
+const TAIL_SCORES: usize = 15;
+/// A template's quality is fitted to the mean of `1 - exp(-score / QUALITY_SCORE)`.
+const QUALITY_SCORE: f32 = 50.0;
+
+/// The score that a pair's seeds must reach for its pairing to be grown.
+fn gate_score(basis: Basis) -> usize {
+    match basis {
+        Basis::Minutiae => 9,
+        Basis::Texture => 11,
+    }
+}
+
+/// Fits the scores to the embedded descriptors of `basis`, and returns the bytes of
+/// `models/geometry_scores.model` or `models/texture_scores.model`.
+///
+/// `extract` finds the minutiae of harmed images, for [`Basis::Texture`].
+pub fn fit_scores(
+    prints: &[TrainingPrint],
+    basis: Basis,
+    extract: Extract,
+    schedule: &Schedule,
+) -> Result<Vec<u8>> {
+    let rng = &mut Rng::with_seed(schedule.seed);
+    let mut rounds: Vec<Round> = population::natural(prints, basis, rng);
+    let natural = rounds.len();
+    match basis {
+        Basis::Minutiae => rounds.extend(
+            (0..MINUTIAE_ROUNDS).map(|source| population::harmed_minutiae(prints, source, rng)),
+        ),
+        Basis::Texture => rounds
+            .extend((0..IMAGE_ROUNDS).map(|_| population::harmed_images(prints, extract, rng))),
+    }
+    let tolerances = Tolerances::of(basis);
+    let genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
+    let impostor = draw(prints, &rounds, false, IMPOSTOR_PAIRS, rng);
+    let usual = draw(prints, &rounds[..natural], false, CALIBRATION_PAIRS, rng);
+
+    let summaries =
+        [&impostor, &genuine].map(|trials| each(trials, |t| t.first_summary(&tolerances)));
+    check_both(&summaries)?;
+    let gate = networks::fit(schedule.steps, rng, |rng| {
+        let (summary, target) = either(&summaries, rng);
+        (*summary, target)
+    });
+    let promises = each(&usual, |trial| {
+        run(&gate, &trial.first_summary(&tolerances))
+    });
+    let knots = knots(&usual, &promises, 0..=gate_score(basis));
+    let passes = |promise: f32| promise >= knots[knots.len() - 1];
+
+    let cases =
+        [(&impostor, &summaries[0]), (&genuine, &summaries[1])].map(|(trials, summaries)| {
+            let passed = trials
+                .iter()
+                .zip(summaries)
+                .filter(|(_, summary)| passes(run(&gate, summary)));
+            passed.map(|(trial, _)| trial.case(&tolerances)).collect()
+        });
+    check_both(&cases)?;
+    let judge = networks::fit_judge(schedule, rng, |rng| either(&cases, rng))?;
+    let calibration = calibrate(&usual, &promises, knots, &tolerances, &judge)?;
+
+    let outcomes = each(&genuine, |trial| {
+        let early = calibration.early_score(run(&gate, &trial.first_summary(&tolerances)));
+        let score =
+            early.unwrap_or_else(|| calibration.final_score(trial.verdict(&tolerances, &judge)));
+        (
+            trial.sides.map(|side| traits(&side.points)),
+            1.0 - (-score / QUALITY_SCORE).exp(),
+        )
+    });
+    let quality = networks::fit(schedule.steps / 8 + 1, rng, |rng| {
+        let (traits, target) = outcomes[rng.usize(..outcomes.len())];
+        (traits[rng.usize(..2)], target)
+    });
+    let scorer = Scorer {
+        descriptors: basis.model_id(),
+        tolerances,
+        gate,
+        judge,
+        calibration,
+        quality,
+    };
+    Ok(scorer.to_bytes())
+}
+
+fn each<T>(trials: &[Trial], value: impl Fn(&Trial) -> T) -> Vec<T> {
+    trials.iter().map(value).collect()
+}
+
+fn run(gate: &Perceptron<LANES>, summary: &[f32; LANES]) -> f32 {
+    vectorised!(simd => gate.run(simd, summary))
+}
+
+fn check_both<T>([impostor, genuine]: &[Vec<T>; 2]) -> Result<()> {
+    if impostor.is_empty() || genuine.is_empty() {
+        let reason = "two fingers from one sensor are needed, and two impressions of one";
+        return Err(Error::InsufficientData(reason.into()));
+    }
+    Ok(())
+}
+
+/// An impostor's sample with the target 0, or a genuine one with 1.
+fn either<'a, T>(samples: &'a [Vec<T>; 2], rng: &mut Rng) -> (&'a T, f32) {
+    let is_genuine = rng.f32() < GENUINE_SHARE;
+    let samples = &samples[usize::from(is_genuine)];
+    (&samples[rng.usize(..samples.len())], f32::from(is_genuine))
+}
+
+fn calibrate(
+    usual: &[Trial],
+    promises: &[f32],
+    gate: Vec<f32>,
+    within: &Tolerances,
+    judge: &Judge,
+) -> Result<Calibration> {
+    let judged = |(trial, &promise): (&Trial, &f32)| {
+        (promise >= gate[gate.len() - 1]).then(|| trial.verdict(within, judge))
+    };
+    let verdicts: Vec<_> = usual.iter().zip(promises).map(judged).collect();
+    let lowest = verdicts.iter().flatten().copied().fold(f32::MAX, f32::min);
+    let verdicts: Vec<f32> = verdicts
+        .iter()
+        .map(|verdict| verdict.unwrap_or(lowest))
+        .collect();
+    let verdicts = knots(
+        usual,
+        &verdicts,
+        gate.len() - 1..=MAX_MEASURED_SCORE as usize,
+    );
+    let rise = verdicts[verdicts.len() - 1] - verdicts[verdicts.len() - 1 - TAIL_SCORES];
+    if rise <= 0.0 {
+        let reason = format!("{} impostor pairs are too few to calibrate", usual.len());
+        return Err(Error::InsufficientData(reason));
+    }
+    Ok(Calibration {
+        promises: gate,
+        verdicts,
+        tail_slope: TAIL_SCORES as f32 / rise,
+    })
+}
+
+/// For each of `scores`, the value that the share `10^(-score / 10)` of the impostors reaches.
+fn knots(trials: &[Trial], values: &[f32], scores: std::ops::RangeInclusive<usize>) -> Vec<f32> {
+    let weights = trials.iter().map(|trial| f64::from(trial.weight));
+    let mut ranked: Vec<(f32, f64)> = values.iter().copied().zip(weights).collect();
+    ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let mut total = 0.0;
+    for (_, weight) in &mut ranked {
+        total += *weight;
+        *weight = total;
+    }
+    let knot = |score: usize| {
+        let reached = total * 10f64.powf(score as f64 / -10.0);
+        ranked[ranked
+            .partition_point(|entry| entry.1 < reached)
+            .min(ranked.len() - 1)]
+        .0
+    };
+    scores.map(knot).collect()
+}
