@@ -3,6 +3,7 @@
 #[cfg(feature = "plots")]
 pub mod plot;
 
+mod audit;
 mod pairing;
 #[cfg(feature = "plots")]
 mod picture;
@@ -16,6 +17,10 @@ mod student;
 mod summary;
 mod system;
 
+pub use audit::{
+    AdjustmentMap, Audit, Change, ChangedMinutia, Confirmation, Distrusting, Fidelity, Geometry,
+    MinutiaChanges, Region, confirm,
+};
 #[cfg(feature = "plots")]
 pub use picture::{Colour, Mark, Panel, Picture, Place, Shape};
 pub use prints::{NamedPrint, Protocol};

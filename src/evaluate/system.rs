@@ -44,12 +44,13 @@ pub struct System<'a, E: Extractor, M> {
 type Extracted<E> = Result<<E as Extractor>::Features>;
 /// A probe and a reference, unless one of them failed to extract.
 type Pair<'f, E> = Option<[&'f <E as Extractor>::Features; 2]>;
+type ExtractAll<E> = fn(&ThreadPool, &E, &[Cow<Image>]) -> Vec<Extracted<E>>;
 type Scored = Result<Option<f32>>;
 
 /// Made where the types are known to be `Sync`, so that nothing else has to ask for it.
 struct Threads<E: Extractor, M> {
     pool: ThreadPool,
-    extract: fn(&ThreadPool, &E, &[Cow<Image>]) -> Vec<Extracted<E>>,
+    extract: ExtractAll<E>,
     score: fn(&ThreadPool, &M, &[Pair<E>]) -> Vec<Scored>,
 }
 

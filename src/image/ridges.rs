@@ -229,7 +229,7 @@ impl Ridges {
 }
 
 /// The variance weighted by itself, which is the print's however much background there is.
-fn typical_variance(variances: &[f32]) -> f32 {
+pub(crate) fn typical_variance(variances: &[f32]) -> f32 {
     let (sum, squares) = variances
         .iter()
         .map(|&v| f64::from(v))

@@ -7,8 +7,8 @@ use plotters::coord::types::RangedCoordf64;
 use statrs::function::erf::erfc_inv;
 
 const LINEAR_TICKS: usize = 10;
-const PERCENT_TICKS: [f64; 14] = [
-    0.0001, 0.001, 0.01, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0, 80.0,
+const PERCENT_TICKS: [f64; 13] = [
+    0.0001, 0.001, 0.01, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0,
 ];
 
 #[derive(Clone)]

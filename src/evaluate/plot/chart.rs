@@ -134,7 +134,8 @@ fn draw(area: Area, title: &str, x: Axis, y: Axis, curves: &[Curve]) -> Drawn {
             0
         };
         let mut last: Option<(i32, i32)> = None;
-        for &(x, y) in &path {
+        let floor = chart.backend_coord(&(0.0, 0.0)).1;
+        for &(x, y) in path.iter().filter(|at| !curve.filled || at.1 < floor) {
             if last.is_none_or(|last| (x - last.0).abs() + (y - last.1).abs() >= spacing) {
                 area.draw(&marker((x, y)))?;
                 last = Some((x, y));

@@ -5,7 +5,9 @@
 mod angles;
 mod axis;
 mod chart;
+mod features;
 mod rates;
 
 pub use angles::score_against_angle;
+pub use features::{gabor_bases, gabor_reconstruction, wedge_response};
 pub use rates::{det, distributions, error_against_rejection, improvement, roc};

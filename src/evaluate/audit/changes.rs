@@ -1,0 +1,106 @@
+//! The minutiae that processing added, removed or changed.
+
+use super::Audit;
+use crate::error::{Error, Result};
+use crate::evaluate::pairing::Tolerance;
+use crate::extract::Extractor;
+use crate::image::Image;
+use crate::minutia::{Minutia, check_minutiae};
+
+const UNCHANGED: Tolerance = Tolerance {
+    pixels: 4.0,
+    degrees: 15.0,
+};
+const CHANGED: Tolerance = Tolerance {
+    pixels: 12.0,
+    degrees: 45.0,
+};
+
+/// What processing did to a minutia.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    /// It is only in the processed image.
+    Added,
+    /// It is only in the raw image.
+    Removed,
+    /// It moved, turned or changed its kind.
+    Changed {
+        /// What it was in the raw image.
+        from: Minutia,
+    },
+}
+
+/// A minutia that differs between the two images. Positions are in the processed image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChangedMinutia {
+    /// The minutia.
+    pub minutia: Minutia,
+    /// What happened to it.
+    pub change: Change,
+    /// The adjustment map's level there. Where it is near 0, the extractor's own unsteadiness is
+    /// the likelier cause.
+    pub adjustment: f32,
+}
+
+/// The minutiae of a processed image, against those of the raw one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MinutiaChanges {
+    /// Those in both, within 4 px (at 500 dpi) and 15 degrees, and of one kind.
+    pub unchanged: Vec<Minutia>,
+    /// The others, those in the most adjusted regions first.
+    pub changes: Vec<ChangedMinutia>,
+}
+
+impl Audit {
+    /// Compares what `extractor` finds in the processed image and in the
+    /// [`expected`](Self::expected) one, so that the allowed corrections change no minutiae.
+    pub fn minutiae(&self, extractor: &impl Extractor) -> Result<MinutiaChanges> {
+        let extract = |image: &Image| match extractor.extract(image) {
+            Ok(features) => check_minutiae(features.as_ref()).map(|()| features.as_ref().to_vec()),
+            Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => Ok(Vec::new()),
+            Err(error) => Err(error),
+        };
+        let (mut before, mut after) = (extract(&self.expected)?, extract(&self.processed)?);
+        let dpi = self.processed.dpi();
+        let close = take_pairs(&mut before, &mut after, UNCHANGED, dpi);
+        let (unchanged, mut moved): (Vec<_>, Vec<_>) =
+            close.into_iter().partition(|(a, b)| a.kind == b.kind);
+        moved.extend(take_pairs(&mut before, &mut after, CHANGED, dpi));
+
+        let describe = |(minutia, change)| ChangedMinutia {
+            adjustment: self.map.at(&minutia),
+            minutia,
+            change,
+        };
+        let added = after.into_iter().map(|minutia| (minutia, Change::Added));
+        let removed = before.into_iter().map(|minutia| (minutia, Change::Removed));
+        let moved = moved
+            .into_iter()
+            .map(|(from, minutia)| (minutia, Change::Changed { from }));
+        let mut changes: Vec<_> = added.chain(removed).chain(moved).map(describe).collect();
+        changes.sort_by(|a, b| b.adjustment.total_cmp(&a.adjustment));
+        Ok(MinutiaChanges {
+            unchanged: unchanged.into_iter().map(|pair| pair.1).collect(),
+            changes,
+        })
+    }
+}
+
+/// Removes the minutiae that pair up from both lists, and returns them.
+fn take_pairs(
+    a: &mut Vec<Minutia>,
+    b: &mut Vec<Minutia>,
+    tolerance: Tolerance,
+    dpi: f32,
+) -> Vec<(Minutia, Minutia)> {
+    let places = tolerance.pair_up(a, b, dpi);
+    let pairs = places.iter().map(|&(i, j)| (a[i], b[j])).collect();
+    let (in_a, in_b): (Vec<_>, Vec<_>) = places.into_iter().unzip();
+    for (list, taken) in [(a, in_a), (b, in_b)] {
+        *list = (0..list.len())
+            .filter(|i| !taken.contains(i))
+            .map(|i| list[i])
+            .collect();
+    }
+    pairs
+}

@@ -1,0 +1,125 @@
+//! The preprocessing audit on real prints. `--nocapture` shows the figures.
+
+mod processing;
+#[path = "../examples/support/mod.rs"]
+mod support;
+
+use minutia::evaluate::{AdjustmentMap, Audit, Change};
+use minutia::verify::LabelledPrint;
+use minutia::{Angle, Image, Minutia};
+use processing::{Case, Motion, Point, toned};
+use support::data;
+use support::nbis::mindtct;
+
+const PRINTS_A_SET: usize = 5;
+
+/// Prints spread over each test set, with only the reference minutiae that are sure.
+fn prints() -> Vec<LabelledPrint> {
+    let sets = data::sets(&data::root().unwrap(), "test", "mindtct").unwrap();
+    let spread = |set: data::Set| set.prints.into_iter().step_by(17).take(PRINTS_A_SET);
+    let mut prints: Vec<_> = sets.into_iter().flat_map(spread).collect();
+    prints
+        .iter_mut()
+        .for_each(|print| print.reference.retain(|m| m.quality >= 0.6));
+    prints
+}
+
+fn middle(minutiae: &[Minutia]) -> Minutia {
+    let mean =
+        |of: fn(&Minutia) -> f32| minutiae.iter().map(of).sum::<f32>() / minutiae.len() as f32;
+    Minutia::new(mean(|m| m.x), mean(|m| m.y), Angle::ZERO)
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn allowed_processing_gives_a_near_empty_map() {
+    let prints = prints();
+    let check = |name: &str, process: fn(&Image) -> Image| {
+        let (mut mean, mut highest) = (0.0f32, 0.0f32);
+        for LabelledPrint { image, .. } in &prints {
+            let map = Audit::new(image, &process(image)).unwrap().map;
+            mean += map.regions().iter().sum::<f32>() / (map.regions().len() * prints.len()) as f32;
+            highest = map.regions().iter().copied().fold(highest, f32::max);
+        }
+        println!(
+            "{name}, {} prints: mean level {mean:.5}, highest {highest:.3}",
+            prints.len()
+        );
+        assert!(mean < 0.005 && highest < AdjustmentMap::REWRITTEN, "{name}");
+    };
+    check("gamma", |image| toned(image, |grey| grey.powf(1.8)));
+    check("contrast", |image| toned(image, |grey| 1.5 * grey - 0.3));
+    check("shift and scale", |image| Motion::SMALL.apply(image));
+    check("all, and a turn", |image| {
+        let motion = Motion {
+            shift: (-11.3, 7.6),
+            degrees: 3.0,
+            scale: 0.95,
+        };
+        toned(&motion.apply(image), |grey| 1.2 * grey.powf(0.6) - 0.2)
+    });
+}
+
+/// Checks that each case is located, and that the minutiae which it made are listed.
+fn check_found(name: &str, make: impl Fn(&LabelledPrint, usize) -> Case) {
+    let (mut areas, mut created, mut listed, mut flagged) = (Vec::new(), 0, 0, 0);
+    for (index, print) in prints().iter().enumerate() {
+        let case = make(print, index).disguised();
+        let audit = Audit::new(&case.raw, &case.processed).unwrap();
+        // Blank background would be too easy to tell from a rewritten region.
+        let on_print = |(x, y): Point| {
+            print
+                .reference
+                .iter()
+                .any(|m| (m.x - x).hypot(m.y - y) < 30.0)
+        };
+        areas.push(case.located_by(&audit.map, on_print));
+
+        let before = mindtct(&case.raw).unwrap();
+        let changes = audit.minutiae(&mindtct).unwrap().changes;
+        for minutia in mindtct(&case.processed).unwrap() {
+            let (x, y) = Motion::SMALL.source(&case.raw, (minutia.x, minutia.y));
+            let is_old = before
+                .iter()
+                .any(|m| m.is_near(&Minutia { x, y, ..minutia }, 12.0, 45.0));
+            if case.holds((minutia.x, minutia.y)) && !is_old {
+                let change = changes
+                    .iter()
+                    .find(|c| c.minutia == minutia && c.change != Change::Removed);
+                created += 1;
+                listed += usize::from(change.is_some());
+                flagged +=
+                    usize::from(change.is_some_and(|c| c.adjustment >= AdjustmentMap::REWRITTEN));
+            }
+        }
+    }
+    let mean = areas.iter().sum::<f64>() / areas.len() as f64;
+    let worst = areas.iter().copied().fold(1.0, f64::min);
+    println!("{name}: area under the ROC curve {mean:.4}, worst {worst:.4}");
+    println!("{name}: of {created} new minutiae, {listed} listed, {flagged} of them as rewritten");
+    assert!(worst >= 0.95 && created >= 20 && 10 * listed >= 9 * created);
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn healed_creases_are_found() {
+    check_found("healed creases", |print, index| {
+        let Minutia { x, y, .. } = middle(&print.reference);
+        Case::healed_crease(
+            &print.image,
+            (x, y),
+            Angle::from_degrees(37.0 * index as f32),
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn repainted_regions_are_found() {
+    check_found("repainted regions", |print, _| {
+        let to = middle(&print.reference);
+        let apart = print.reference.iter().filter(|m| m.distance_to(&to) > 40.0);
+        let from = apart.min_by_key(|m| m.distance_to(&to) as u32).unwrap();
+        Case::repainted(&print.image, (from.x, from.y), (to.x, to.y))
+    });
+}
