@@ -22,6 +22,7 @@ pub mod twist;
 
 pub mod verify;
 
+mod builtin;
 mod error;
 mod minutia;
 mod stored;
