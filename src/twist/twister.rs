@@ -1,0 +1,199 @@
+//! Match, twist, match.
+
+use std::sync::Arc;
+
+use super::merge::merge;
+use super::subject::Turned;
+use super::{Alignment, Combine, Outcome, Report, Subject, TwistOptions};
+use crate::error::{Error, Result};
+use crate::extract::Extractor;
+use crate::image::{Image, Turn};
+use crate::matching::{Matcher, Similarity};
+use crate::minutia::{Angle, Minutia, check_minutiae};
+
+/// Makes features of a list of minutiae.
+type FromList<F> = fn(Vec<Minutia>) -> F;
+
+/// An extractor and a matcher, with the twist between them.
+///
+/// It is itself an [`Extractor`] of [`Subject`]s and their [`Matcher`].
+pub struct Twister<E: Extractor, M> {
+    extractor: E,
+    matcher: M,
+    options: TwistOptions,
+    from_list: Option<FromList<E::Features>>,
+}
+
+impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
+    /// For features that are a list of minutiae, with the options that suit BOZORTH3.
+    ///
+    /// A turned image's minutiae are merged into the first ones, and the merged lists are matched.
+    pub fn new(extractor: E, matcher: M) -> Self
+    where
+        E::Features: From<Vec<Minutia>>,
+    {
+        Self {
+            from_list: Some(E::Features::from),
+            ..Self::unmerged(extractor, matcher)
+        }
+    }
+
+    /// For any features, such as templates that only their extractor can make.
+    ///
+    /// A turned image's features are matched as they are with the other side's first ones. If both
+    /// sides have an image, the second score is the mean of the two.
+    pub fn unmerged(extractor: E, matcher: M) -> Self {
+        Self {
+            extractor,
+            matcher,
+            options: TwistOptions::default(),
+            from_list: None,
+        }
+    }
+
+    /// The same with other options.
+    pub fn with_options(self, options: TwistOptions) -> Result<Self> {
+        options.check()?;
+        Ok(Self { options, ..self })
+    }
+
+    /// The options in use.
+    pub fn options(&self) -> &TwistOptions {
+        &self.options
+    }
+
+    /// Extracts the features of `image`, and keeps it for turning.
+    pub fn subject(&self, image: impl Into<Arc<Image>>) -> Result<Subject<E::Features>> {
+        let image = image.into();
+        Subject::new(self.extractor.extract(&image)?, image)
+    }
+
+    /// Matches, and if the score is in the band and the minutiae agree on a rotation, twists and
+    /// matches again.
+    pub fn compare(
+        &self,
+        probe: &Subject<E::Features>,
+        reference: &Subject<E::Features>,
+    ) -> Result<Report> {
+        let first = self.matched(probe.features(), reference.features())?;
+        let alignment = Alignment::between(&probe.points, &reference.points);
+        let support = alignment.as_ref().map_or(0.0, |found| found.support);
+        let rotation = first.rotation.or(alignment.map(|found| found.rotation));
+        let mut report = Report {
+            score: first.score,
+            first: first.score,
+            second: None,
+            rotation,
+            support,
+            probe_turn: None,
+            reference_turn: None,
+            extractions: 0,
+            outcome: Outcome::NoAlignment,
+        };
+        if first.score < self.options.low {
+            report.outcome = Outcome::BelowBand;
+        } else if first.score >= self.options.high {
+            report.outcome = Outcome::AboveBand;
+        } else if probe.image().or(reference.image()).is_none() {
+            report.outcome = Outcome::NoImage;
+        } else if let Some(rotation) = rotation.filter(|_| support >= self.options.min_support) {
+            self.twist(
+                probe,
+                reference,
+                self.options.turn_for(rotation),
+                &mut report,
+            )?;
+        }
+        Ok(report)
+    }
+
+    fn twist(
+        &self,
+        probe: &Subject<E::Features>,
+        reference: &Subject<E::Features>,
+        degrees: f32,
+        report: &mut Report,
+    ) -> Result<()> {
+        let turned_probe = self.turned(probe, degrees, &mut report.extractions)?;
+        let turned_reference = self.turned(reference, -degrees, &mut report.extractions)?;
+        report.probe_turn = turned_probe.as_ref().map(|_| Angle::from_degrees(degrees));
+        report.reference_turn = turned_reference
+            .as_ref()
+            .map(|_| Angle::from_degrees(-degrees));
+        let (probe, reference) = (probe.features(), reference.features());
+        let pairs = match (turned_probe.as_deref(), turned_reference.as_deref()) {
+            (None, None) => {
+                report.outcome = Outcome::NothingExtracted;
+                return Ok(());
+            }
+            (Some(a), Some(b)) if self.from_list.is_none() => vec![(a, reference), (probe, b)],
+            (a, b) => vec![(a.unwrap_or(probe), b.unwrap_or(reference))],
+        };
+        let scores = pairs.iter().map(|(a, b)| Ok(self.matched(a, b)?.score));
+        let second = Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?);
+        report.second = Some(second);
+        report.score = self.options.combine.of(&[report.first, second]);
+        report.outcome = Outcome::Twisted;
+        Ok(())
+    }
+
+    /// What stands for `subject` after a turn of `degrees`.
+    fn turned(
+        &self,
+        subject: &Subject<E::Features>,
+        degrees: f32,
+        extractions: &mut usize,
+    ) -> Result<Turned<E::Features>> {
+        subject.turned(degrees, |image| {
+            *extractions += 1;
+            let angle = Angle::from_degrees(degrees);
+            let features = match self.extractor.extract(&image.rotated(angle)?) {
+                Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => return Ok(None),
+                Ok(features) if features.as_ref().is_empty() => return Ok(None),
+                result => result?,
+            };
+            check_minutiae(features.as_ref())?;
+            let Some(from_list) = self.from_list else {
+                return Ok(Some(features));
+            };
+            let turn = Turn::new(image, angle);
+            let again = Vec::from_iter(features.as_ref().iter().filter_map(|m| turn.back(m)));
+            Ok(Some(from_list(merge(
+                subject.as_ref(),
+                &again,
+                image.dpi(),
+            ))))
+        })
+    }
+
+    fn matched(&self, probe: &E::Features, reference: &E::Features) -> Result<Similarity> {
+        let similarity = self.matcher.similarity(probe, reference)?;
+        let turn = similarity.rotation.unwrap_or_default().radians();
+        if !(similarity.score.is_finite() && turn.is_finite()) {
+            let cause = "the matcher's score or rotation is not a finite number";
+            return Err(Error::Callback(cause.into()));
+        }
+        Ok(similarity)
+    }
+}
+
+impl<E: Extractor, M: Matcher<E::Features>> Extractor for Twister<E, M> {
+    type Features = Subject<E::Features>;
+
+    fn extract(&self, image: &Image) -> Result<Self::Features> {
+        self.subject(image.clone())
+    }
+}
+
+impl<E: Extractor, M: Matcher<E::Features>> Matcher<Subject<E::Features>> for Twister<E, M> {
+    fn similarity(
+        &self,
+        probe: &Subject<E::Features>,
+        reference: &Subject<E::Features>,
+    ) -> Result<Similarity> {
+        let Report {
+            score, rotation, ..
+        } = self.compare(probe, reference)?;
+        Ok(Similarity { score, rotation })
+    }
+}
