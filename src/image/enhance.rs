@@ -4,14 +4,11 @@
 //! direction across them. The product favours whatever wave is already strongest, so it closes
 //! pores and creases without being told the period.
 
-use std::f32::consts::PI;
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView2, s};
 use num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
-use super::{Image, Ridges};
 use crate::error::{Error, Result, check_range};
 use crate::minutia::Angle;
 
@@ -26,9 +23,7 @@ const BAND_STEEPNESS: i32 = 8;
 /// A wave at an angle `Δ` to the ridges passes as `cos² Δ` to this power: a spread of 23 degrees.
 const DIRECTION_POWER: i32 = 3;
 /// A block fades out over this many samples at each edge.
-const TAPER: f32 = 4.0;
-/// Grey levels of an enhanced image for one unit of the wave.
-const GREY_GAIN: f32 = 80.0;
+const TAPER: f32 = 12.0;
 
 /// The transforms and filters for blocks of 32×32 samples. It can be shared between threads.
 #[derive(Clone)]
@@ -56,7 +51,6 @@ impl Enhancer {
         let band = |f: Complex32| {
             edge(f.norm() * SHORTEST_PERIOD) * edge(1.0 / (f.norm() * LONGEST_PERIOD))
         };
-        let fade = |at: usize| ((at.min(SIDE - 1 - at) as f32 + 0.5) / TAPER).min(1.0);
         let mut planner = FftPlanner::new();
         Ok(Self {
             forward: planner.plan_fft_forward(SIDE),
@@ -71,7 +65,8 @@ impl Enhancer {
         })
     }
 
-    /// Enhances blocks that lie one after another, each row by row. Each keeps its power.
+    /// Enhances blocks that lie one after another, each row by row. Each comes back faded
+    /// towards its edges, with the power that the fading leaves it.
     ///
     /// `ridges` is the direction that the ridges run in; `None` takes it from each block.
     pub fn enhance(&self, blocks: &mut [f32], ridges: Option<Angle>) -> Result<()> {
@@ -122,13 +117,16 @@ impl Enhancer {
             spectrum,
             scratch,
         } = work;
+        for (value, weight) in block.iter_mut().zip(&self.window) {
+            *value *= weight;
+        }
         let strength = power(block).sqrt();
         if strength < f32::EPSILON {
             return;
         }
         let scale = strength.recip();
-        for ((out, value), weight) in rows.iter_mut().zip(&*block).zip(&self.window) {
-            *out = (value * weight * scale).into();
+        for (out, value) in rows.iter_mut().zip(&*block) {
+            *out = (value * scale).into();
         }
         self.forward.process_with_scratch(rows, scratch);
         for (y, row) in rows.as_chunks::<SIDE>().0.iter().enumerate() {
@@ -184,53 +182,7 @@ fn power(values: &[f32]) -> f32 {
     values.dot(&values)
 }
 
-impl Ridges {
-    /// The same print, enhanced in blocks that overlap by half.
-    pub fn enhanced(&self) -> Self {
-        const HOP: usize = SIDE / 2;
-        let (width, height) = self.size();
-        let padded = |length: usize| length.next_multiple_of(HOP) + SIDE;
-        let inside = s![HOP..HOP + height, HOP..HOP + width];
-        let mut wave = Array2::zeros((padded(height), padded(width)));
-        let values = self.values();
-        wave.slice_mut(inside)
-            .assign(&ArrayView2::from_shape((height, width), &values).expect("the wave's size"));
-
-        // Raised cosines half a block apart sum to one.
-        let bell = |at: usize| (PI * (at as f32 + 0.5) / SIDE as f32).sin().powi(2);
-        let blend = Array2::from_shape_fn((SIDE, SIDE), |(y, x)| bell(y) * bell(x));
-        let enhancer = Enhancer::new(1.0).expect("the spacing is in range");
-        let (mut work, mut block) = (Work::new(&enhancer), [[0.0; SIDE]; SIDE]);
-        let mut sum = Array2::<f32>::zeros(wave.dim());
-        for top in (0..=wave.nrows() - SIDE).step_by(HOP) {
-            for left in (0..=wave.ncols() - SIDE).step_by(HOP) {
-                let place = s![top..top + SIDE, left..left + SIDE];
-                ndarray::aview_mut2(&mut block).assign(&wave.slice(place));
-                enhancer.enhance_block(bytemuck::cast_mut(&mut block), None, &mut work);
-                ndarray::azip!((sum in sum.slice_mut(place), value in ndarray::aview2(&block), weight in &blend) *sum += value * weight);
-            }
-        }
-        let values = sum.slice(inside).to_owned().into_raw_vec_and_offset().0;
-        self.with_values(&values).expect("the wave's size")
-    }
-}
-
-impl Image {
-    /// The print with even contrast and [enhanced](Ridges::enhanced) ridges, at the same size and
-    /// resolution. The background becomes mid-grey.
-    pub fn enhanced(&self) -> Self {
-        let (ridges, width) = (Ridges::new(self).enhanced(), self.width());
-        let (left, right) = (ridges.to_wave(0.0, 0.0).0, ridges.to_wave(1.0, 0.0).0);
-        let row = super::Grid::new((0..width).map(|x| (x as f32 * (right - left), 0.0)));
-        let (mut wave, mut pixels) = (vec![0.0; width], Vec::with_capacity(self.pixels().len()));
-        for y in 0..self.height() {
-            ridges.sample(
-                &row,
-                &super::Frame::new(ridges.to_wave(0.0, y as f32), Angle::ZERO),
-                &mut wave,
-            );
-            pixels.extend(wave.iter().map(|value| (128.5 - GREY_GAIN * value) as u8));
-        }
-        Self::new(pixels, width, self.height(), self.dpi()).expect("the shape is this image's")
-    }
+/// The weight of a block's row or column `at`.
+pub(super) fn fade(at: usize) -> f32 {
+    ((at.min(SIDE - 1 - at) as f32 + 0.5) / TAPER).min(1.0)
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod degrade;
 mod enhance;
+mod enhance_print;
 mod grey;
 mod patch;
 pub(crate) mod plane;

@@ -38,11 +38,11 @@ impl Default for FusedTraining {
         Self {
             network: MlpOptions {
                 hidden: vec![32],
-                epochs: 120,
+                epochs: 150,
                 weight_decay: 1e-3,
                 seed: 0,
             },
-            threshold: 0.05,
+            threshold: 0.02,
         }
     }
 }
@@ -96,9 +96,9 @@ impl Verifier for FusedVerifier {
     }
 }
 
-fn features(mut patches: Patches) -> Result<Array2<f32>> {
-    let mut both = Array2::zeros((patches.kinds.len(), INPUTS));
-    let phases = GaborFeatures::RelativePhases.of(&mut patches)?;
+fn features(patches: &Patches) -> Result<Array2<f32>> {
+    let mut both = Array2::zeros((patches.places.len(), INPUTS));
+    let phases = GaborFeatures::RelativePhases.of(patches)?;
     both.slice_mut(s![.., ..RELATIVE_PHASES]).assign(&phases);
     both.slice_mut(s![.., RELATIVE_PHASES..])
         .assign(&wedge::features(patches)?);

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, check_range};
 use crate::features::{
     GaborExpansion, GaborOptions, RELATIVE_PHASES, Selection, make_ending, relative_phases,
 };
-use crate::image::Ridges;
+use crate::image::{Grid, Ridges};
 use crate::learn::decorrelate::decorrelating_axes;
 use crate::learn::labelled::columns;
 use crate::learn::{Bayes, BayesOptions, LabelledFeatures, Mlp, MlpOptions};
@@ -31,6 +31,7 @@ const RIDGE: f32 = 2.0;
 const NOISE: f32 = 0.2;
 const CALIBRATION_EPOCHS: usize = 80;
 
+static GRID: LazyLock<Grid> = LazyLock::new(|| patches::grid(0.0));
 static EXPANSION: LazyLock<GaborExpansion> = LazyLock::new(|| {
     let options = GaborOptions {
         ridge: RIDGE,
@@ -57,14 +58,15 @@ impl GaborFeatures {
         }
     }
 
-    pub(super) fn of(self, patches: &mut Patches) -> Result<Array2<f32>> {
+    pub(super) fn of(self, patches: &Patches) -> Result<Array2<f32>> {
+        let mut values = patches.sample(&GRID);
         if self == Self::RelativePhases {
-            return relative_phases(EXPANSION.expand(patches.values.view())?.view());
+            return relative_phases(EXPANSION.expand(values.view())?.view());
         }
-        for (mut patch, &kind) in patches.values.outer_iter_mut().zip(&patches.kinds) {
+        for (mut patch, &(_, kind)) in values.outer_iter_mut().zip(&patches.places) {
             make_ending(patch.as_slice_mut().expect("standard layout"), kind)?;
         }
-        EXPANSION.expand(patches.values.view())
+        EXPANSION.expand(values.view())
     }
 }
 
@@ -89,7 +91,7 @@ impl Default for GaborTraining {
             features: GaborFeatures::default(),
             selection: Selection::default(),
             decorrelate: true,
-            threshold: 0.05,
+            threshold: 0.06,
             seed: 0,
         }
     }
@@ -134,8 +136,8 @@ impl GaborVerifier {
     pub fn train(prints: &[LabelledPrint], options: &GaborTraining) -> Result<Self> {
         check_range("the threshold", options.threshold, 0.0..=1.0)?;
         let features = options.features;
-        let samples = training_set(prints, options.seed, features.width(), |mut patches| {
-            features.of(&mut patches)
+        let samples = training_set(prints, options.seed, features.width(), |patches| {
+            features.of(patches)
         })?;
         let selected = options.selection.choose(&samples.spreads())?;
         if selected.is_empty() {
@@ -176,7 +178,7 @@ impl GaborVerifier {
         candidates: &[Minutia],
         features: GaborFeatures,
     ) -> Result<Array2<f32>> {
-        features.of(&mut Patches::around(ridges, candidates)?)
+        features.of(&Patches::around(ridges, candidates)?)
     }
 
     /// The indices of the features that it uses, best first.
@@ -184,8 +186,8 @@ impl GaborVerifier {
         &self.selected
     }
 
-    fn log_odds(&self, mut patches: Patches) -> Result<Vec<f32>> {
-        let selected = columns(self.features.of(&mut patches)?.view(), &self.selected);
+    fn log_odds(&self, patches: &Patches) -> Result<Vec<f32>> {
+        let selected = columns(self.features.of(patches)?.view(), &self.selected);
         let log_odds = self
             .bayes
             .log_odds(self.axes.apply(selected.view()).view())?;

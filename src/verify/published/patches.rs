@@ -19,32 +19,43 @@ const BATCH: usize = 64;
 /// the second of these to the first. No extractor proposes such places, so training never sees them.
 const FAINT: (f32, f32) = (0.1, 0.3);
 
-static GRID: LazyLock<Grid> = LazyLock::new(|| Grid::square(SIDE, SPACING));
+/// Enough points to tell flat ground from ridges.
+static SPARSE: LazyLock<Grid> = LazyLock::new(|| Grid::square(12, 3.0));
 
-/// The ridge wave around some candidates, a row each, and the kinds that they claim.
-pub(super) struct Patches {
-    pub values: Array2<f32>,
-    pub kinds: Vec<Kind>,
+/// The 32×32 points whose centre lies `behind` pixels from a candidate, against its direction.
+pub(super) fn grid(behind: f32) -> Grid {
+    Grid::new(
+        Grid::square(SIDE, SPACING)
+            .points()
+            .map(|(u, v)| (u - behind, v)),
+    )
 }
 
-impl Patches {
-    pub fn new(ridges: &Ridges, places: impl ExactSizeIterator<Item = (Frame, Kind)>) -> Self {
-        let mut values = Array2::zeros((places.len(), SIDE * SIDE));
-        let mut kinds = Vec::with_capacity(places.len());
-        for (mut row, (frame, kind)) in values.outer_iter_mut().zip(places) {
-            ridges.sample(&GRID, &frame, row.as_slice_mut().expect("standard layout"));
-            kinds.push(kind);
-        }
-        Self { values, kinds }
+/// Where some patches lie on one print, and the kinds that their candidates claim.
+pub(super) struct Patches<'a> {
+    pub ridges: &'a Ridges,
+    pub places: Vec<(Frame, Kind)>,
+}
+
+impl<'a> Patches<'a> {
+    /// The patches of candidates, which are checked first.
+    pub fn around(ridges: &'a Ridges, candidates: &[Minutia]) -> Result<Self> {
+        ridges.check_candidates(candidates)?;
+        let places = candidates
+            .iter()
+            .map(|m| (ridges.frame(m), m.kind))
+            .collect();
+        Ok(Self { ridges, places })
     }
 
-    /// The patches of candidates, which are checked first.
-    pub fn around(ridges: &Ridges, candidates: &[Minutia]) -> Result<Self> {
-        ridges.check_candidates(candidates)?;
-        Ok(Self::new(
-            ridges,
-            candidates.iter().map(|m| (ridges.frame(m), m.kind)),
-        ))
+    /// The wave at the points of `grid`, a row for each patch.
+    pub fn sample(&self, grid: &Grid) -> Array2<f32> {
+        let mut values = Array2::zeros((self.places.len(), grid.points().len()));
+        for (mut row, (frame, _)) in values.outer_iter_mut().zip(&self.places) {
+            self.ridges
+                .sample(grid, frame, row.as_slice_mut().expect("standard layout"));
+        }
+        values
     }
 }
 
@@ -52,17 +63,16 @@ impl Patches {
 pub(super) fn assess(
     ridges: &Ridges,
     candidates: &[Minutia],
-    log_odds: impl Fn(Patches) -> Result<Vec<f32>>,
+    log_odds: impl Fn(&Patches) -> Result<Vec<f32>>,
 ) -> Result<Vec<Minutia>> {
     ridges.check_candidates(candidates)?;
     let mut assessed = candidates.to_vec();
     for batch in assessed.chunks_mut(BATCH) {
         let patches = Patches::around(ridges, batch)?;
-        for (minutia, patch) in batch.iter_mut().zip(patches.values.outer_iter()) {
-            minutia.quality = presence(patch);
-        }
-        for (minutia, log_odds) in batch.iter_mut().zip(log_odds(patches)?) {
-            minutia.quality *= logistic(log_odds);
+        let (log_odds, sparse) = (log_odds(&patches)?, patches.sample(&SPARSE));
+        for ((minutia, log_odds), patch) in batch.iter_mut().zip(log_odds).zip(sparse.outer_iter())
+        {
+            minutia.quality = logistic(log_odds) * presence(patch);
         }
     }
     Ok(assessed)

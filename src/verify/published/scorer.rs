@@ -19,7 +19,7 @@ impl Scorer {
     pub fn train(
         prints: &[LabelledPrint],
         inputs: usize,
-        features: fn(Patches) -> Result<Array2<f32>>,
+        features: fn(&Patches) -> Result<Array2<f32>>,
         options: &MlpOptions,
         threshold: f32,
     ) -> Result<Self> {

@@ -19,7 +19,7 @@ pub(super) fn training_set(
     prints: &[LabelledPrint],
     seed: u64,
     width: usize,
-    features: impl Fn(Patches) -> Result<Array2<f32>>,
+    features: impl Fn(&Patches) -> Result<Array2<f32>>,
 ) -> Result<LabelledFeatures> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let (mut rows, mut labels) = (Array2::zeros((0, width)), Vec::new());
@@ -43,7 +43,10 @@ pub(super) fn training_set(
                 labels.push(false);
             }
         }
-        let more = features(Patches::new(&ridges, places.into_iter()))?;
+        let more = features(&Patches {
+            ridges: &ridges,
+            places,
+        })?;
         rows.append(Axis(0), more.view())
             .expect("every print has the same features");
     }

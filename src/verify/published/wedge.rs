@@ -8,7 +8,7 @@ use super::patches::{self, Patches, SIDE, SPACING};
 use super::scorer::Scorer;
 use crate::error::Result;
 use crate::features::WedgeFilters;
-use crate::image::{Enhancer, Ridges};
+use crate::image::{Enhancer, Grid, Ridges};
 use crate::learn::MlpOptions;
 use crate::minutia::{Angle, Minutia};
 use crate::stored::{Format, MAX_MODEL_BYTES};
@@ -21,7 +21,10 @@ pub(crate) const FORMAT: Format = Format {
     max_bytes: MAX_MODEL_BYTES,
 };
 pub(super) const INPUTS: usize = WedgeFilters::DIRECTIONS;
+/// The wedges meet this many pixels behind the candidate, where the ridges close around its tip.
+const BEHIND: f32 = 4.5;
 
+static GRID: LazyLock<Grid> = LazyLock::new(|| patches::grid(BEHIND));
 static FILTERS: LazyLock<WedgeFilters> = LazyLock::new(WedgeFilters::default);
 static ENHANCER: LazyLock<Enhancer> =
     LazyLock::new(|| Enhancer::new(SPACING).expect("the spacing is in range"));
@@ -39,7 +42,7 @@ impl Default for WedgeTraining {
     fn default() -> Self {
         Self {
             network: MlpOptions::default(),
-            threshold: 0.05,
+            threshold: 0.02,
         }
     }
 }
@@ -72,7 +75,7 @@ impl WedgeVerifier {
 
     /// What the network sees: for each candidate, a row of the roots of its 180 energies.
     pub fn features(ridges: &Ridges, candidates: &[Minutia]) -> Result<Array2<f32>> {
-        features(Patches::around(ridges, candidates)?)
+        features(&Patches::around(ridges, candidates)?)
     }
 
     /// The model in the library's versioned, checksummed format.
@@ -98,19 +101,20 @@ impl Verifier for WedgeVerifier {
     }
 }
 
-pub(super) fn features(mut patches: Patches) -> Result<Array2<f32>> {
+pub(super) fn features(patches: &Patches) -> Result<Array2<f32>> {
     const INNER: usize = WedgeFilters::SIDE;
     const MARGIN: usize = (SIDE - INNER) / 2;
-    let blocks = patches.values.as_slice_mut().expect("standard layout");
+    let mut values = patches.sample(&GRID);
+    let blocks = values.as_slice_mut().expect("standard layout");
     // In a minutia's own frame the ridges run east.
     ENHANCER.enhance(blocks, Some(Angle::ZERO))?;
-    let mut middles = Vec::with_capacity(patches.kinds.len() * INNER * INNER);
+    let mut middles = Vec::with_capacity(patches.places.len() * INNER * INNER);
     for block in blocks.as_chunks::<SIDE>().0.chunks_exact(SIDE) {
         for row in &block[MARGIN..][..INNER] {
             middles.extend_from_slice(&row[MARGIN..][..INNER]);
         }
     }
-    let middles = Array2::from_shape_vec((patches.kinds.len(), INNER * INNER), middles);
+    let middles = Array2::from_shape_vec((patches.places.len(), INNER * INNER), middles);
     Ok(FILTERS
         .energies(middles.expect("whole patches").view())?
         .mapv_into(f32::sqrt))
