@@ -213,10 +213,13 @@ fn enhancement_finds_ridges_under_noise_in_any_direction() {
             .map(|(wave, noise)| wave + 2.5 * noise)
             .collect();
         assert!(correlation(&noisy, &clean) < 0.5);
+        let fade = |at: f32| ((16.0 - at.abs()) / 12.0).min(1.0);
+        let fading = patch(32, |u, v| fade(u) * fade(v));
+        let faded = (&aview1(&clean) * &aview1(&fading)).to_vec();
         for ridges in [Some(direction), None] {
             let mut block = noisy.clone();
             enhancer.enhance(&mut block, ridges).unwrap();
-            assert!(correlation(&block, &clean) > 0.85, "{degrees} {ridges:?}");
+            assert!(correlation(&block, &faded) > 0.9, "{degrees} {ridges:?}");
         }
     }
 }
