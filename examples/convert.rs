@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -51,13 +51,11 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<()> {
     let (kind, bytes) = formats::read_file(&args.input)?;
     let output = convert(args, kind, &bytes).with_context(|| args.input.display().to_string())?;
-    let mut stdout = std::io::stdout();
     ensure!(
-        FileKind::of(&output) != Some(FileKind::Record) || !stdout.is_terminal(),
+        FileKind::of(&output) != Some(FileKind::Record) || !std::io::stdout().is_terminal(),
         "a record is binary: send stdout to a file"
     );
-    stdout.write_all(&output)?;
-    Ok(stdout.flush()?)
+    support::print(output)
 }
 
 fn convert(args: &Args, kind: FileKind, bytes: &[u8]) -> Result<Vec<u8>> {

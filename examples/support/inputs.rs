@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::{self, FileKind, ImageFile, MinFile, Record, ResolutionSource, XytForm};
 use minutia::image::{MAX_SIDE, STANDARD_DPI};
 use minutia::{Image, Minutia, Template};
@@ -78,9 +77,7 @@ impl Inputs {
     /// Reads a file of any kind as a template, extracting if it is an image.
     pub fn template(&self, path: &Path) -> Result<Template> {
         let template = match self.open(path)? {
-            Input::Image(image) => BuiltinExtractor::default()
-                .extract(&image)
-                .and_then(|found| Template::from_minutiae_and_image(&found, &image)),
+            Input::Image(image) => Template::from_image(&image),
             Input::Minutiae(file) => Template::from_minutiae(&file.minutiae, file.dpi),
             Input::Stored(bytes) => Template::from_bytes(&bytes),
         };

@@ -2,6 +2,7 @@
 
 mod classic;
 mod matcher;
+mod networks;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -18,6 +19,10 @@ use minutia::verify::LabelledPrint;
 /// Trains a model on the `train` part of a data folder.
 #[derive(Parser)]
 enum Command {
+    /// The default verifier, which also corrects.
+    Verifier(networks::VerifierOptions),
+    /// The descriptor of the ridges around a minutia.
+    Texture(networks::Options),
     /// The verifier of wedge energies and a 180-10-1 network.
     Wedge(Common),
     /// The verifier of a Gabor expansion and a Bayes classifier.
@@ -76,6 +81,8 @@ fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
 
 fn main() -> ExitCode {
     support::exit(match Command::parse() {
+        Command::Verifier(options) => networks::verifier(&options),
+        Command::Texture(options) => networks::texture(&options),
         Command::Wedge(common) => classic::run(&common, classic::wedge),
         Command::Gabor(common) => classic::run(&common, classic::gabor),
         Command::Fused(common) => classic::run(&common, classic::fused),

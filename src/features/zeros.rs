@@ -53,6 +53,10 @@ impl Row {
 impl Flow<'_> {
     /// Every zero on the foreground, in pixels of the caller's image.
     pub fn zeros(&self) -> Vec<Minutia> {
+        // A sliver holds no minutia, and a vector would reach past its last row.
+        if self.wave.width.min(self.wave.height) < SLACK {
+            return Vec::new();
+        }
         vectorised!(simd => zeros(simd, self))
     }
 }

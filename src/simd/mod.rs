@@ -3,6 +3,7 @@
 //! The widest path that the processor has is used. The environment variable `MINUTIA_SIMD`
 //! (`avx2` or `portable`), read once, caps it, so that every path can be tested and timed.
 
+pub(crate) mod aligned;
 pub(crate) mod bytes;
 pub(crate) mod gemm;
 pub(crate) mod int8;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::Verifier;
 use crate::error::Result;
 use crate::image::{Frame, Grid, Ridges, WAVE_LIMIT};
+use crate::learn::labelled::logistic;
 use crate::learn::net::Activation::{Linear, Relu};
 use crate::learn::net::{Architecture, Layer, Network};
 use crate::minutia::{Angle, Kind, Minutia};
@@ -43,7 +44,7 @@ pub struct ConvVerifier {
 }
 
 impl ConvVerifier {
-    pub(crate) const FORMAT: Format = Format {
+    pub(super) const FORMAT: Format = Format {
         name: "verifier model",
         tag: *b"VCNV",
         version: 1,
@@ -124,8 +125,4 @@ impl Verifier for ConvVerifier {
     fn threshold(&self) -> f32 {
         THRESHOLD
     }
-}
-
-pub(super) fn logistic(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }

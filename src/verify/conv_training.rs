@@ -2,12 +2,13 @@
 
 use fastrand::Rng;
 
-use super::conv::{ARCHITECTURE, OUTPUTS, logistic};
+use super::conv::{ARCHITECTURE, OUTPUTS};
 use super::conv_samples::{Scene, Target};
 use super::labels::SURE_QUALITY;
 use super::{ConvVerifier, LabelledPrint};
 use crate::error::{Error, Result};
 use crate::learn::Schedule;
+use crate::learn::labelled::logistic;
 use crate::learn::net::{FloatNetwork, Trainer};
 use crate::minutia::check_minutiae;
 

@@ -5,11 +5,13 @@ mod conv_samples;
 mod conv_training;
 mod evidence;
 mod labels;
+mod load;
 
 mod verifier;
 
 pub use conv::ConvVerifier;
 pub use labels::{LabelledPrint, label};
+pub use load::verifier_from_bytes;
 
 pub(crate) use evidence::shows_finger;
 pub(crate) use verifier::best_distinct;

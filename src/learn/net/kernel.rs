@@ -4,17 +4,29 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::shape::Shape;
+use crate::simd::aligned::Aligned;
 use crate::simd::int8::{DotBytes, MAX_UNSIGNED};
 
 /// Windows computed together. A list of windows, and the output, is padded to a multiple of it.
 pub(super) const TILE_ROWS: usize = 8;
+
+/// Repeats `$body` for each index below a constant of at most 8. Left to itself the compiler
+/// keeps a tile's loops rolled, and then its sums live in memory, which halves the speed.
+macro_rules! unrolled {
+    ($index:ident < $count:ident => $body:expr) => {
+        unrolled!($index < $count => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident < $count:ident => $body:expr; $($value:literal)*) => {
+        $(if let Some($index) = Some($value).filter(|&index| index < $count) { $body; })*
+    };
+}
 
 /// A layer laid out for [`DotBytes`].
 #[derive(Clone)]
 pub(super) struct PackedLayer {
     pub shape: Shape,
     /// For each four inputs of a window, and each channel, their four weights.
-    pub weights: Vec<i8>,
+    pub weights: Aligned<i8>,
     /// Each channel's bias, as the integer that its sum starts from.
     pub starts: Vec<i32>,
     /// From a channel's integer sum to its output.
@@ -89,42 +101,36 @@ fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
 ) -> usize {
     let (shape, lanes) = (&layer.shape, S::i32s::LEN);
     let (channels, run, windows) = (shape.layer.channels, shape.run() / 4, &windows[..ROWS]);
-    let mut sums = [[S::i32s::splat(simd, 0); VECTORS]; ROWS];
-    for sums in &mut sums {
-        for (v, sum) in sums.iter_mut().enumerate() {
-            *sum = S::i32s::from_slice(simd, &layer.starts[column + v * lanes..][..lanes]);
-        }
-    }
-    let mut at = 4 * column;
+    let (starts, scales) = (
+        &layer.starts[column..][..VECTORS * lanes],
+        &layer.scales[column..][..VECTORS * lanes],
+    );
+    let mut first = [S::i32s::splat(simd, 0); VECTORS];
+    unrolled!(v < VECTORS => first[v] = S::i32s::from_slice(simd, &starts[v * lanes..][..lanes]));
+    let mut sums: [_; ROWS] = std::array::from_fn(|_| first);
+    let (weights, mut at) = (&*layer.weights, 4 * column);
     for y in 0..shape.layer.kernel {
         let input = &input[y * shape.in_row()..];
         let mut rows = [fours(input, run); ROWS];
-        for (row, &start) in rows.iter_mut().zip(windows) {
-            *row = fours(&input[start..], run);
-        }
+        unrolled!(r < ROWS => rows[r] = fours(&input[windows[r]..], run));
         for step in 0..run {
-            let weights = &layer.weights[at..][..4 * VECTORS * lanes];
+            let weights = &weights[at..][..4 * VECTORS * lanes];
             at += 4 * channels;
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                for (sum, weights) in sums.iter_mut().zip(weights.chunks_exact(4 * lanes)) {
-                    *sum = simd.dot_bytes(*sum, row[step], weights);
-                }
-            }
+            let mut bytes = [[0; 4]; ROWS];
+            unrolled!(r < ROWS => bytes[r] = rows[r][step]);
+            unrolled!(r < ROWS => for v in 0..VECTORS {
+                sums[r][v] = simd.dot_bytes(sums[r][v], bytes[r], &weights[4 * v * lanes..][..4 * lanes]);
+            });
         }
     }
     let slope = shape.layer.activation.negative_slope();
-    let scales = &layer.scales[column..][..VECTORS * lanes];
-    for (r, sums) in sums.into_iter().enumerate() {
-        let out = &mut out[r * channels + column..][..VECTORS * lanes];
-        for (v, sum) in sums.into_iter().enumerate() {
+    unrolled!(r < ROWS => {
+        let (sums, out) = (sums[r], &mut out[r * channels + column..][..VECTORS * lanes]);
+        for v in 0..VECTORS {
             let scales = S::f32s::from_slice(simd, &scales[v * lanes..][..lanes]);
-            T::store::<S>(
-                sum.to_float::<S::f32s>() * scales,
-                slope,
-                &mut out[v * lanes..][..lanes],
-            );
+            T::store::<S>(sums[v].to_float::<S::f32s>() * scales, slope, &mut out[v * lanes..][..lanes]);
         }
-    }
+    });
     VECTORS * lanes
 }
 

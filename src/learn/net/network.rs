@@ -105,7 +105,7 @@ impl Network {
             }
             layers.push(PackedLayer {
                 shape,
-                weights,
+                weights: weights[..].into(),
                 starts,
                 scales: reader.finite_list(channels)?,
             });

@@ -7,6 +7,7 @@ use super::backprop::{FloatNetwork, Parameters, Pass};
 use super::kernel::PackedLayer;
 use super::network::{INPUT_LEVELS, INPUT_ZERO, Network};
 use super::shape::{Activation, Architecture, Shape};
+use crate::simd::aligned::Aligned;
 use crate::simd::int8::MAX_UNSIGNED;
 
 impl FloatNetwork {
@@ -25,7 +26,7 @@ impl FloatNetwork {
             let channels = shape.layer.channels;
             let mut layer = PackedLayer {
                 shape: *shape,
-                weights: vec![0; parameters.weights.len()],
+                weights: Aligned::zeros(parameters.weights.len()),
                 starts: Vec::new(),
                 scales: Vec::new(),
             };
