@@ -1,6 +1,6 @@
 //! The named pipelines. Each is both an [`Extractor`] and the [`Matcher`] of its features.
 
-use minutia::extract::{BuiltinExtractor, Extractor, Verified};
+use minutia::extract::{Extractor, Verified};
 use minutia::matching::{BuiltinMatcher, Matcher, Similarity};
 use minutia::twist::{Subject, Twister};
 use minutia::verify::ConvVerifier;
@@ -72,7 +72,7 @@ impl Extractor for Pipeline {
 
     fn extract(&self, image: &Image) -> Result<Features> {
         match self {
-            Self::Builtin => self.features_of(image, BuiltinExtractor::default().extract(image)?),
+            Self::Builtin => enrolled(Template::from_image(image)),
             _ => self.features_of(image, self.nbis_minutiae(image)?),
         }
     }

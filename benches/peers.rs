@@ -1,0 +1,165 @@
+//! Times the library against NIST's MINDTCT and BOZORTH3 on the test sets of `MINUTIA_DATA`.
+//!
+//! `cargo bench --bench peers [-- NAME]` ends with a line `ratio NAME VALUE` for each stage: the
+//! peer's time over ours. Everything runs on one thread. The sides take turns on small batches, so
+//! that other load hits both, and each batch counts with its fastest round.
+
+#[path = "../examples/support/mod.rs"]
+mod support;
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use minutia::Template;
+use minutia::extract::{BuiltinExtractor, Extractor};
+use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
+use support::data::{self, Set};
+use support::nbis;
+
+const ROUNDS: usize = 3;
+const IMAGES_PER_SET: usize = 20;
+const BATCHES_PER_SET: usize = 10;
+const PAIRS_PER_BATCH: usize = 80;
+
+#[derive(Parser)]
+struct Args {
+    /// Times only the stages whose names contain this
+    #[arg(default_value = "")]
+    name: String,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// A name, and the work of one batch.
+type Entrant<'a, B> = (&'static str, &'a dyn Fn(&B) -> Result<()>);
+/// A stage's name, and the peer's time over its own.
+type Ratio = (&'static str, f64);
+
+fn main() -> ExitCode {
+    support::exit(run(&Args::parse()))
+}
+
+fn run(args: &Args) -> Result<()> {
+    let sets = data::sets(&data::root()?, "test", "mindtct")?;
+    ensure!(
+        sets.iter().any(|set| set.prints.len() > 1),
+        "the data folder has no test sets"
+    );
+    println!(
+        "{} test sets, one thread, {} path",
+        sets.len(),
+        minutia::simd::path_name()
+    );
+    let mut ratios = extraction(&sets, &args.name)?;
+    if "match".contains(&args.name) {
+        ratios.extend(matching(&sets)?);
+    }
+    ensure!(!ratios.is_empty(), "no stage is named {:?}", args.name);
+    for (name, ratio) in ratios {
+        println!("ratio {name} {ratio:.2}");
+    }
+    Ok(())
+}
+
+/// From a whole image to probabilities or minutiae. The verifiers judge MINDTCT's candidates.
+fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
+    let spread = sets.iter().flat_map(|set| {
+        let step = set.prints.len().div_ceil(IMAGES_PER_SET);
+        set.prints.iter().step_by(step.max(1))
+    });
+    let prints: Vec<&LabelledPrint> = spread.collect();
+    let probabilities = |verifier: &'static dyn Verifier| {
+        move |print: &&LabelledPrint| used(verifier.probabilities(&print.image, &print.candidates)?)
+    };
+    let stages: [Entrant<&LabelledPrint>; 4] = [
+        ("wedge", &probabilities(WedgeVerifier::embedded())),
+        ("gabor", &probabilities(GaborVerifier::embedded())),
+        ("verify", &|print| {
+            used(ConvVerifier::embedded().verify(&print.image, &print.candidates)?)
+        }),
+        ("extract", &|print| {
+            used(BuiltinExtractor::default().extract(&print.image)?)
+        }),
+    ];
+    let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
+    let peer: Entrant<&LabelledPrint> = ("MINDTCT", &|print| used(nbis::mindtct(&print.image)?));
+    race(&prints, (1, "an image"), peer, &chosen)
+}
+
+/// Pairs drawn evenly from all the pairs of each set, each side with its own extractor's features.
+fn matching(sets: &[Set]) -> Result<Vec<Ratio>> {
+    let prints = Vec::from_iter(sets.iter().flat_map(|set| &set.prints));
+    let rows = Vec::from_iter(prints.iter().map(|print| nbis::rows(&print.candidates)));
+    let templates = prints
+        .iter()
+        .map(|print| Template::from_image(&print.image));
+    let templates = templates.collect::<Result<Vec<_>, _>>()?;
+
+    let (mut rng, mut first, mut batches) = (fastrand::Rng::with_seed(1), 0, Vec::new());
+    for set in sets {
+        let end = first + set.prints.len();
+        let mut pairs =
+            Vec::from_iter((first..end).flat_map(|a| (a + 1..end).map(move |b| (a, b))));
+        rng.shuffle(&mut pairs);
+        let drawn = pairs.chunks_exact(PAIRS_PER_BATCH).take(BATCHES_PER_SET);
+        batches.extend(drawn.map(<[_]>::to_vec));
+        first = end;
+    }
+    let bozorth3 =
+        |&(a, b): &(usize, usize)| used(fprint_bozorth3::match_score(&rows[a], &rows[b]));
+    let ours = |&(a, b): &(usize, usize)| used(templates[a].score(&templates[b])?);
+    race(
+        &batches,
+        (PAIRS_PER_BATCH, "a pair"),
+        ("BOZORTH3", &|pairs| pairs.iter().try_for_each(bozorth3)),
+        &[("match", &|pairs| pairs.iter().try_for_each(ours))],
+    )
+}
+
+/// Times `peer` and each of `stages` in turn on every batch, and prints the time of one item.
+fn race<B>(
+    batches: &[B],
+    (items_per_batch, item): (usize, &str),
+    peer: Entrant<B>,
+    stages: &[Entrant<B>],
+) -> Result<Vec<Ratio>> {
+    if stages.is_empty() {
+        return Ok(Vec::new());
+    }
+    let entrants = [&[peer], stages].concat();
+    let mut fastest = vec![vec![Duration::MAX; batches.len()]; entrants.len()];
+    for _ in 0..ROUNDS {
+        for (index, batch) in batches.iter().enumerate() {
+            for ((_, work), fastest) in entrants.iter().zip(&mut fastest) {
+                let start = Instant::now();
+                work(batch)?;
+                fastest[index] = fastest[index].min(start.elapsed());
+            }
+        }
+    }
+    let items = (batches.len() * items_per_batch) as f64;
+    let micros = |times: &Vec<Duration>| times.iter().sum::<Duration>().as_secs_f64() * 1e6 / items;
+    let times = Vec::from_iter(
+        entrants
+            .iter()
+            .map(|entrant| entrant.0)
+            .zip(fastest.iter().map(micros)),
+    );
+    for (name, time) in &times {
+        println!("{name:<10}{time:>10.1} us {item}");
+    }
+    Ok(times[1..]
+        .iter()
+        .map(|&(name, time)| (name, times[0].1 / time))
+        .collect())
+}
+
+/// Keeps the compiler from dropping the work behind `result`.
+fn used<T>(result: T) -> Result<()> {
+    black_box(result);
+    Ok(())
+}
