@@ -19,7 +19,7 @@ const SMOOTHING: [f32; 3] = [0.27, 0.46, 0.27];
 const MEAN_SIGMA: f32 = 4.7;
 const VARIANCE_SIGMA: f32 = 7.0;
 /// The mean and the variance are smooth, so they are computed on a grid this many pixels apart.
-pub(crate) const COARSE_STEP: usize = 4;
+const COARSE_STEP: usize = 4;
 /// Added to the variance so that background stays flat: a share of the print's own, and a constant.
 const RELATIVE_FLOOR: f32 = 0.02;
 const ABSOLUTE_FLOOR: f32 = 2.0;
@@ -38,14 +38,14 @@ pub(super) const MARGIN: usize = 2;
 /// the image. It is stored at 500 dpi; minutiae stay in the pixels of the caller's image.
 #[derive(Clone)]
 pub struct Ridges {
-    /// Each pixel above the one below it, so that one load gets the four of a bilinear sample.
-    pub(super) pairs: Vec<[i8; 2]>,
+    /// Each pixel in a low byte and the one below it in the high byte, so that one load gets the
+    /// four of a bilinear sample.
+    pub(super) pairs: Vec<i16>,
     size: (usize, usize),
     image_size: (usize, usize),
     dpi: f32,
     /// Image pixels per pixel of the wave.
     step: f32,
-    strength: Plane,
 }
 
 impl Ridges {
@@ -88,7 +88,7 @@ impl Ridges {
         );
         let detail = vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down));
         let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
-        let mut strength = Plane::filtered_from(
+        let mut gain = Plane::filtered_from(
             &detail,
             width,
             square,
@@ -96,11 +96,9 @@ impl Ridges {
             &shrink(height, VARIANCE_SIGMA),
         );
 
-        let floor = RELATIVE_FLOOR * typical_variance(&strength.values) + ABSOLUTE_FLOOR;
-        let mut gain = strength.clone();
-        for (gain, strength) in gain.values.iter_mut().zip(&mut strength.values) {
-            *gain = WAVE_STEPS / DETAIL_STEPS / (*strength + floor).sqrt();
-            *strength /= *strength + floor;
+        let floor = RELATIVE_FLOOR * typical_variance(&gain.values) + ABSOLUTE_FLOOR;
+        for variance in &mut gain.values {
+            *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
         }
         let pairs =
             vectorised!(simd => apply_gain(simd, &detail, &gain.filtered_across(&across), &down));
@@ -110,7 +108,6 @@ impl Ridges {
             image_size,
             dpi: image.dpi(),
             step,
-            strength,
         }
     }
 
@@ -137,7 +134,7 @@ impl Ridges {
             .skip(MARGIN)
             .take(self.size.1);
         rows.flat_map(|row| &row[MARGIN..][..self.size.0])
-            .map(|pair| f32::from(pair[0]) / WAVE_STEPS)
+            .map(|&pair| upper_value(pair))
             .collect()
     }
 
@@ -156,11 +153,7 @@ impl Ridges {
             }
             store_row(&mut pairs, y, &steps);
         }
-        Ok(Self {
-            pairs,
-            strength: self.strength.clone(),
-            ..*self
-        })
+        Ok(Self { pairs, ..*self })
     }
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.
@@ -202,22 +195,16 @@ impl Ridges {
         )
     }
 
-    /// The wave's local variance on the coarse grid: near 1 on the print and 0 on flat background.
-    pub(crate) fn strength(&self) -> &Plane {
-        &self.strength
-    }
-
     /// The wave at half resolution about the same centre, with `border` samples of zero around it.
     pub(crate) fn halved(&self, border: usize) -> Plane {
         let taps = |length: usize| {
             let outputs = length.div_ceil(2) + 2 * border;
             Taps::new(length + 2 * MARGIN, outputs, 2.0, 1.6, |d| 1.6 - d)
         };
-        let read = |pair: [i8; 2]| f32::from(pair[0]) * (1.0 / WAVE_STEPS);
         Plane::filtered_from(
             &self.pairs,
             self.stride(),
-            read,
+            upper_value,
             &taps(self.size.0),
             &taps(self.size.1),
         )
@@ -274,7 +261,7 @@ fn subtract_mean<S: Simd>(simd: S, pixels: &[u8], mean: &Plane, down: &Taps) -> 
 }
 
 #[simd]
-fn apply_gain<S: Simd>(simd: S, detail: &[i16], gain: &Plane, down: &Taps) -> Vec<[i8; 2]> {
+fn apply_gain<S: Simd>(simd: S, detail: &[i16], gain: &Plane, down: &Taps) -> Vec<i16> {
     let width = gain.width;
     let mut pairs = blank_pairs(width, down.outputs());
     let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
@@ -293,17 +280,22 @@ fn to_step(value: f32) -> i8 {
     round_small(value).clamp(-127, 127) as i8
 }
 
-fn blank_pairs(width: usize, height: usize) -> Vec<[i8; 2]> {
-    vec![[0; 2]; (width + 2 * MARGIN) * (height + 2 * MARGIN)]
+#[inline(always)]
+fn upper_value(pair: i16) -> f32 {
+    f32::from(pair as i8) * (1.0 / WAVE_STEPS)
+}
+
+fn blank_pairs(width: usize, height: usize) -> Vec<i16> {
+    vec![0; (width + 2 * MARGIN) * (height + 2 * MARGIN)]
 }
 
 /// Rows must be stored from the top down.
 #[inline(always)]
-fn store_row(pairs: &mut [[i8; 2]], y: usize, steps: &[i8]) {
+fn store_row(pairs: &mut [i16], y: usize, steps: &[i8]) {
     let stride = steps.len() + 2 * MARGIN;
     let (above, here) = pairs[(y + MARGIN - 1) * stride + MARGIN..].split_at_mut(stride);
     for ((above, here), &step) in above.iter_mut().zip(here).zip(steps) {
-        *above = [above[0], step];
-        *here = [step, 0];
+        *above |= i16::from(step) << 8;
+        *here = i16::from(step as u8);
     }
 }
