@@ -1,0 +1,139 @@
+//! Writes a few small, valid files for each target into the folder that is its argument.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use minutia::formats::{Extension, MinFile, Record, Standard, View, XytForm, write_xyt};
+use minutia::verify::ConvVerifier;
+use minutia::{Angle, Image, Minutia, Template};
+
+// Linked for the coverage hooks that instrumented code calls.
+use libfuzzer_sys as _;
+
+fn main() {
+    let root = std::env::args().nth(1).expect("a folder");
+    let minutia = |i: u8| {
+        let [x, y, degrees] = [9, 31, 43].map(|step| f32::from(i.wrapping_mul(step)));
+        Minutia::new(x, y, Angle::from_degrees(degrees))
+    };
+    let minutiae: Vec<Minutia> = (1..7).map(minutia).collect();
+    for (target, files) in [
+        ("text", text(&minutiae)),
+        ("records", records(&minutiae)),
+        ("images", images()),
+        ("stored", stored(&minutiae)),
+    ] {
+        let folder = Path::new(&root).join(target);
+        std::fs::create_dir_all(&folder).unwrap();
+        for (index, bytes) in files.iter().enumerate() {
+            std::fs::write(folder.join(format!("seed-{index}")), bytes).unwrap();
+        }
+    }
+}
+
+fn text(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    let min = MinFile {
+        width: 300,
+        height: 400,
+        minutiae: minutiae.into(),
+    };
+    let xyt = write_xyt(minutiae, XytForm::M1).unwrap();
+    let csv = "\u{feff}x,y,theta\r\n1.5,2,-90".into();
+    [min.to_text().unwrap(), xyt, csv]
+        .map(String::into_bytes)
+        .into()
+}
+
+fn records(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    use Standard::{Ansi2004, Ansi2009, Iso2005, Iso2011};
+    let mut view = View::new(minutiae, 300, 400, 500.0).unwrap();
+    let core = vec![1, 0x40, 9, 0, 8, 64, 0];
+    let blocks = [(1, vec![0, 1, 2, 3]), (2, core), (0x0221, vec![7])];
+    view.set_extensions(
+        &blocks.map(|(kind, data)| Extension { kind, data }),
+        Iso2005,
+    )
+    .unwrap();
+    let record = Record::new(vec![view; 2]);
+    [Iso2005, Iso2011, Ansi2004, Ansi2009]
+        .map(|standard| record.encode(standard).unwrap().bytes)
+        .into()
+}
+
+fn images() -> Vec<Vec<u8>> {
+    use ImageFormat::{Bmp, Jpeg, Png, Pnm, Tiff};
+    let pixels: Vec<u8> = (0..96 * 96).map(|i| (i % 9 * 25) as u8).collect();
+    let colour = DynamicImage::from(RgbaImage::from_raw(8, 6, pixels[..192].into()).unwrap());
+    let (grey, deep) = (colour.to_luma8().into(), colour.to_luma16().into());
+    let saved = |(image, format): (&DynamicImage, _)| {
+        let mut bytes = Cursor::new(Vec::new());
+        image.write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    };
+    let mut files = Vec::from(
+        [
+            (&grey, Tiff),
+            (&grey, Jpeg),
+            (&grey, Bmp),
+            (&grey, Pnm),
+            (&colour, Bmp),
+            (&colour, Png),
+            (&deep, Tiff),
+        ]
+        .map(saved),
+    );
+    let exif = [b"Exif\0\0", &files[0][..]].concat();
+    let segment = [
+        &[0xff, 0xe1],
+        &(exif.len() as u16 + 2).to_be_bytes(),
+        &exif[..],
+    ]
+    .concat();
+    files.push([&files[1][..2], &segment, &files[1][2..]].concat());
+    files.push(palette_tiff());
+    files.push(
+        Image::new(pixels[..48].into(), 8, 6, 500.0)
+            .unwrap()
+            .to_png()
+            .unwrap(),
+    );
+    files.push(wsq_codec::encode(&pixels, 96, 96, &Default::default()).unwrap());
+    files
+}
+
+/// The palette and the pixels share their bytes, and the resolutions are unequal.
+fn palette_tiff() -> Vec<u8> {
+    let shorts = [(256, 8), (257, 6), (258, 8), (262, 3), (273, 8), (279, 48)];
+    let shorts = shorts.map(|(tag, value)| [tag | 3 << 16, 1, value]);
+    let others = [
+        [282 | 5 << 16, 1, 8],
+        [283 | 5 << 16, 1, 16],
+        [320 | 3 << 16, 768, 8],
+    ];
+    let head = [0x002a_4949, 1544, 500, 1, 250, 1].map(u32::to_le_bytes);
+    let mut bytes = head.concat();
+    bytes.resize(1544, 7);
+    bytes.extend([9, 0]);
+    bytes.extend(
+        shorts
+            .into_iter()
+            .chain(others)
+            .flatten()
+            .chain([0])
+            .flat_map(u32::to_le_bytes),
+    );
+    bytes
+}
+
+/// Without their checksums, which the target adds.
+fn stored(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    let files = [
+        Template::from_minutiae(minutiae, 500.0).unwrap().to_bytes(),
+        ConvVerifier::embedded().to_bytes(),
+    ];
+    files
+        .iter()
+        .map(|bytes| bytes[..bytes.len() - 4].into())
+        .collect()
+}
