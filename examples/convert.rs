@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 use minutia::formats::{self, FileKind, MinFile, Record, Standard, View, XytForm};
+use minutia::{Minutia, Template};
 use support::inputs::{Form, Input, Inputs, Minutiae, note};
 
 /// Converts minutiae to another format, on stdout.
@@ -73,7 +74,7 @@ fn convert(args: &Args, kind: FileKind, bytes: &[u8]) -> Result<Vec<u8>> {
     );
     let print = match inputs.parse(input, kind, bytes)? {
         Input::Minutiae(print) => print,
-        Input::Stored(_) => bail!("stored"),
+        Input::Stored(bytes) => stored(args, &bytes)?,
         Input::Image(_) => bail!("this is an image; the extract example finds its minutiae"),
     };
     if kind == FileKind::Xyt && print.size.is_none() && inputs.from != Some(Form::M1) {
@@ -119,6 +120,28 @@ fn chosen_views(args: &Args, bytes: &[u8]) -> Result<Record> {
             .try_for_each(|view| view.set_dpi(dpi))?;
     }
     Ok(record)
+}
+
+/// A stored template keeps no image size, so without `--size` it is the least that holds it.
+fn stored(args: &Args, bytes: &[u8]) -> Result<Minutiae> {
+    let template = Template::from_bytes(bytes)?;
+    let minutiae = template.minutiae().to_vec();
+    let side =
+        |of: fn(&Minutia) -> f32| minutiae.iter().map(of).fold(0.0, f32::max).round() as usize + 1;
+    let size = args.inputs.size.or_else(|| {
+        let (width, height) = (side(|m| m.x), side(|m| m.y));
+        note(
+            &args.input,
+            format!("no image size, so {width}x{height} is assumed (see --size)"),
+        );
+        Some((width, height))
+    });
+    let dpi = args.inputs.dpi.unwrap_or(template.dpi());
+    Ok(Minutiae {
+        minutiae,
+        size,
+        dpi,
+    })
 }
 
 fn encode(input: &Path, record: &Record, standard: Standard) -> Result<Vec<u8>> {

@@ -32,3 +32,7 @@ pub use crate::error::{Error, Result};
 pub use crate::image::Image;
 pub use crate::matching::{Comparison, Template};
 pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/formats.md")]
+mod formats_page {}

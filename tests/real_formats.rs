@@ -7,8 +7,9 @@ mod support;
 use std::fs;
 use std::path::PathBuf;
 
+use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::*;
-use minutia::{Angle, Image, Kind};
+use minutia::{Angle, Image, Kind, Template};
 use serde_json::Value;
 
 fn sample(path: &str) -> PathBuf {
@@ -230,4 +231,42 @@ fn no_native_list_of_mindtcts_is_taken_for_m1() {
     }
     println!("-m1 is noticed in {noticed} of {prints} prints");
     assert!(noticed * 100 >= prints * 95);
+}
+
+/// The vendor's images had been squeezed from 388x374 to 300x400.
+fn unsqueezed(name: &str) -> Template {
+    let (x_scale, y_scale) = (388.0 / 300.0, 374.0 / 400.0);
+    let mut view = record(&format!("secugen-{name}.iso")).views.remove(0);
+    for m in &mut view.minutiae {
+        let (dx, dy) = m.direction.step();
+        (m.x, m.y) = (m.x * x_scale, m.y * y_scale);
+        m.direction = Angle::of_step(dx * x_scale, dy * y_scale);
+    }
+    Template::from_minutiae(&view.minutiae, view.dpi().unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn a_vendors_record_matches_our_template_of_another_impression() {
+    let ours = |name: &str| {
+        let image = Image::open(sample(&format!("../test/fvc2002-db1b/{name}.png"))).unwrap();
+        let minutiae = BuiltinExtractor::default().extract(&image).unwrap();
+        Template::from_minutiae(&minutiae, image.dpi()).unwrap()
+    };
+    for (vendors, same, other) in [
+        ("101_1", "101_2", "102_2"),
+        ("101_2", "101_1", "102_1"),
+        ("102_1", "102_2", "101_2"),
+    ] {
+        let record = unsqueezed(vendors);
+        let [genuine, impostor] = [same, other].map(|name| record.compare(&ours(name)).unwrap());
+        println!(
+            "{vendors}: {} with {same}, {} with {other}",
+            genuine.score, impostor.score
+        );
+        assert!(
+            genuine.is_match(1e-4) && !impostor.is_match(1e-3),
+            "{vendors}"
+        );
+    }
 }

@@ -132,6 +132,9 @@ impl Inputs {
             }
             _ => (self.xyt(bytes)?, self.size),
         };
+        if minutiae.is_empty() {
+            note(path, "it holds no minutiae".into());
+        }
         let dpi = self.dpi.unwrap_or(STANDARD_DPI);
         Ok(Input::Minutiae(Minutiae {
             minutiae,

@@ -87,6 +87,25 @@ fn records_past_64_kilobytes_are_still_told_apart() {
 }
 
 #[test]
+fn records_whose_headers_suit_another_standard_are_told_apart_by_their_length() {
+    let mut empty = Record::new(Vec::new());
+    empty.vendor = 0;
+    let mut heavy = one_fork();
+    heavy
+        .set_extensions(&[block(0x0221, &[7; 60_000])], Iso2005)
+        .unwrap();
+    for record in [empty, Record::new(vec![heavy; 30])] {
+        for standard in STANDARDS {
+            let read = Record::from_bytes(&record.encode(standard).unwrap().bytes).unwrap();
+            assert_eq!(
+                (read.standard(), read.views.len()),
+                (standard, record.views.len())
+            );
+        }
+    }
+}
+
+#[test]
 fn cores_and_deltas_are_translated_between_iso_and_ansi() {
     let iso = [block(
         2,
@@ -141,6 +160,18 @@ fn unreported_quality_reads_as_full_and_a_tiny_one_stays_tiny() {
             (false, 1.0)
         );
         assert!(through(&tiny, standard).minutiae[0].quality <= 0.01);
+    }
+}
+
+#[test]
+fn a_first_editions_view_quality_over_100_is_none() {
+    let mut bytes = encode(&[one_fork()], Iso2005).bytes;
+    for (stored, quality) in [(0, None), (100, Some(100)), (254, None)] {
+        bytes[26] = stored;
+        assert_eq!(
+            Record::from_bytes(&bytes).unwrap().views[0].quality,
+            quality
+        );
     }
 }
 

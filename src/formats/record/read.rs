@@ -24,21 +24,35 @@ impl Record {
         if cursor.take(MAGIC.len())? != MAGIC {
             return Err(cursor.malformed("it does not start with FMR"));
         }
-        match &cursor.array()? {
+        let [likely, other] = match &cursor.array()? {
             // ANSI's length has two bytes, or two of zero and then four; ISO's has four.
             b" 20\0" | b"020\0" => match (cursor.u16()?, cursor.u16()?) {
                 (ANSI_2004_HEADER_BYTES.., _) | (0, ..ISO_2005_HEADER_BYTES) => {
-                    read(bytes, Standard::Ansi2004)
+                    [Standard::Ansi2004, Standard::Iso2005]
                 }
-                _ => read(bytes, Standard::Iso2005),
+                _ => [Standard::Iso2005, Standard::Ansi2004],
             },
-            b"030\0" | b" 30\0" => read(bytes, Standard::Iso2011).or_else(|as_iso| {
-                read(bytes, Standard::Ansi2009).map_err(|as_ansi| neither(as_iso, as_ansi))
-            }),
-            version => Err(Error::Unsupported(format!(
-                "an ISO or ANSI record of version \"{}\"",
-                version[..3].escape_ascii()
-            ))),
+            b"030\0" | b" 30\0" => [Standard::Iso2011, Standard::Ansi2009],
+            version => {
+                return Err(Error::Unsupported(format!(
+                    "an ISO or ANSI record of version \"{}\"",
+                    version[..3].escape_ascii()
+                )));
+            }
+        };
+        // The standard whose contents best fill the length wins. The first editions' length
+        // fields decide unless the other fills it exactly; the later ones' headers say nothing.
+        let is_open = !likely.is_first_edition();
+        let first = match read(bytes, likely) {
+            Ok((record, 0)) => return Ok(record),
+            first => first,
+        };
+        match (first, read(bytes, other)) {
+            (_, Ok((record, 0))) => Ok(record),
+            (Ok((_, misfit)), Ok((record, less))) if is_open && less < misfit => Ok(record),
+            (Err(_), Ok((record, _))) if is_open => Ok(record),
+            (Err(as_iso), Err(as_ansi)) if is_open => Err(neither(as_iso, as_ansi)),
+            (first, _) => Ok(first?.0),
         }
     }
 }
@@ -51,7 +65,8 @@ fn neither(as_iso: Error, as_ansi: Error) -> Error {
     Error::malformed(FORMAT, format!("as ISO 2011, {iso}; as ANSI 2009, {ansi}"))
 }
 
-fn read(bytes: &[u8], standard: Standard) -> Result<Record> {
+/// The record, and by how many bytes its contents miss its stated length.
+fn read(bytes: &[u8], standard: Standard) -> Result<(Record, usize)> {
     let cursor = &mut Cursor {
         format: standard.name(),
         rest: &bytes[8..],
@@ -88,7 +103,7 @@ fn read(bytes: &[u8], standard: Standard) -> Result<Record> {
             "it states {length} bytes, but its views end at {used}"
         )));
     }
-    Ok(record)
+    Ok((record, used.abs_diff(length)))
 }
 
 fn first_edition(cursor: &mut Cursor, standard: Standard) -> Result<Vec<View>> {
@@ -104,7 +119,7 @@ fn first_edition(cursor: &mut Cursor, standard: Standard) -> Result<Vec<View>> {
             finger,
             number: number_and_impression >> 4,
             impression: number_and_impression & 0x0f,
-            quality: (quality != 0).then_some(quality),
+            quality: (1..=100).contains(&quality).then_some(quality),
             ..shared.clone()
         };
         body(cursor, standard, true, view)

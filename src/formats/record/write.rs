@@ -132,7 +132,8 @@ fn iso_2011(out: &mut Encoded, views: &[View]) -> Result<()> {
         bytes.extend([0; 4]);
         bytes.extend(capture.time_and_sensor);
         push_u16s(bytes, &[view.sensor]);
-        let first = view.quality.map(|_| quality_block(view));
+        let has_any = view.quality.is_some() || !capture.further_qualities.is_empty();
+        let first = has_any.then(|| quality_block(view));
         push_list(
             bytes,
             &[first.as_slice(), &capture.further_qualities].concat(),

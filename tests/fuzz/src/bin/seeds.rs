@@ -5,8 +5,10 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use minutia::formats::{Extension, MinFile, Record, Standard, View, XytForm, write_xyt};
-use minutia::verify::ConvVerifier;
+use minutia::learn::{Bayes, Fisher, LabelledFeatures, Mlp};
+use minutia::verify::{ConvVerifier, FusedVerifier, GaborVerifier, WedgeVerifier};
 use minutia::{Angle, Image, Minutia, Template};
+use ndarray::Array2;
 
 // Linked for the coverage hooks that instrumented code calls.
 use libfuzzer_sys as _;
@@ -128,9 +130,19 @@ fn palette_tiff() -> Vec<u8> {
 
 /// Without their checksums, which the target adds.
 fn stored(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    let features = Array2::from_shape_fn((8, 2), |(row, column)| (row * (row + column)) as f32);
+    let samples = LabelledFeatures::new(features, (0..8).map(|row| row < 4).collect()).unwrap();
     let files = [
         Template::from_minutiae(minutiae, 500.0).unwrap().to_bytes(),
         ConvVerifier::embedded().to_bytes(),
+        WedgeVerifier::embedded().to_bytes(),
+        GaborVerifier::embedded().to_bytes(),
+        FusedVerifier::embedded().to_bytes(),
+        Mlp::from_parameters(2, &[2], &[0.5; 9]).unwrap().to_bytes(),
+        Bayes::train(&samples, &Default::default())
+            .unwrap()
+            .to_bytes(),
+        Fisher::train(&samples).unwrap().to_bytes(),
     ];
     files
         .iter()
