@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 use minutia::formats::{self, FileKind, MinFile, Record, Standard, View, XytForm};
 use minutia::{Minutia, Template};
-use support::inputs::{Form, Input, Inputs, Minutiae, note};
+use support::inputs::{Form, Inputs, Minutiae, note};
 
 /// Converts minutiae to another format, on stdout.
 #[derive(Parser)]
@@ -72,23 +72,31 @@ fn convert(args: &Args, kind: FileKind, bytes: &[u8]) -> Result<Vec<u8>> {
         args.view.is_none_or(|n| n == 1),
         "only a record has several views"
     );
-    let print = match inputs.parse(input, kind, bytes)? {
-        Input::Minutiae(print) => print,
-        Input::Stored(bytes) => stored(args, &bytes)?,
-        Input::Image(_) => bail!("this is an image; the extract example finds its minutiae"),
+    let print = match kind {
+        FileKind::Stored => stored(args, bytes)?,
+        FileKind::Image => bail!("this is an image; the extract example finds its minutiae"),
+        _ => inputs.text(kind, bytes)?,
     };
+    if print.minutiae.is_empty() {
+        note(input, "it holds no minutiae".into());
+    }
     if kind == FileKind::Xyt && print.size.is_none() && inputs.from != Some(Form::M1) {
         // Without the height, y can be turned over only back to where it was.
         ensure!(matches!(args.to, Format::Xyt), NEEDS_SIZE);
         let form = XytForm::Native { height: 0 };
         return Ok(formats::write_xyt(&formats::read_xyt(bytes, form)?, form)?.into_bytes());
     }
-    let Some(standard) = standard(args.to) else {
-        return text(args.to, print);
-    };
-    let (width, height) = print.size.context(NEEDS_SIZE)?;
-    let view = View::new(&print.minutiae, width, height, print.dpi)?;
-    encode(input, &Record::new(vec![view]), standard)
+    // Making the view also shows up a wrong --size, which would shift every y.
+    let view = |(width, height)| View::new(&print.minutiae, width, height, print.dpi);
+    let view = print.size.map(view).transpose()?;
+    match standard(args.to) {
+        Some(standard) => encode(
+            input,
+            &Record::new(vec![view.context(NEEDS_SIZE)?]),
+            standard,
+        ),
+        None => text(args.to, print),
+    }
 }
 
 const NEEDS_SIZE: &str = "it does not state its image's size: give --size WxH";

@@ -7,7 +7,6 @@ mod support;
 use std::fs;
 use std::path::PathBuf;
 
-use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::*;
 use minutia::{Angle, Image, Kind, Template};
 use serde_json::Value;
@@ -250,8 +249,7 @@ fn unsqueezed(name: &str) -> Template {
 fn a_vendors_record_matches_our_template_of_another_impression() {
     let ours = |name: &str| {
         let image = Image::open(sample(&format!("../test/fvc2002-db1b/{name}.png"))).unwrap();
-        let minutiae = BuiltinExtractor::default().extract(&image).unwrap();
-        Template::from_minutiae(&minutiae, image.dpi()).unwrap()
+        Template::from_image(&image).unwrap()
     };
     for (vendors, same, other) in [
         ("101_1", "101_2", "102_2"),

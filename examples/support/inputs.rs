@@ -116,31 +116,31 @@ impl Inputs {
         files_in(folder, &[&IMAGE_EXTENSIONS, raw].concat())
     }
 
-    /// Makes sense of what `formats::read_file` gave. `path` is for notes.
-    pub fn parse(&self, path: &Path, kind: FileKind, bytes: &[u8]) -> Result<Input> {
-        let (minutiae, size) = match kind {
-            FileKind::Image => return Ok(Input::Image(self.decode(path, bytes)?)),
-            FileKind::Stored => return Ok(Input::Stored(bytes.to_vec())),
-            FileKind::Min => {
-                let file = MinFile::from_bytes(bytes)?;
-                (file.minutiae, Some((file.width, file.height)))
-            }
+    fn parse(&self, path: &Path, kind: FileKind, bytes: &[u8]) -> Result<Input> {
+        Ok(match kind {
+            FileKind::Image => Input::Image(self.decode(path, bytes)?),
+            FileKind::Stored => Input::Stored(bytes.to_vec()),
             FileKind::Record => {
-                return Ok(Input::Minutiae(
-                    self.first_view(path, &Record::from_bytes(bytes)?)?,
-                ));
+                Input::Minutiae(self.first_view(path, &Record::from_bytes(bytes)?)?)
             }
-            _ => (self.xyt(bytes)?, self.size),
+            _ => Input::Minutiae(self.text(kind, bytes)?),
+        })
+    }
+
+    /// The minutiae of a `.min` or xyt file.
+    pub fn text(&self, kind: FileKind, bytes: &[u8]) -> Result<Minutiae> {
+        let (minutiae, size) = if kind == FileKind::Min {
+            let file = MinFile::from_bytes(bytes)?;
+            (file.minutiae, Some((file.width, file.height)))
+        } else {
+            (self.xyt(bytes)?, self.size)
         };
-        if minutiae.is_empty() {
-            note(path, "it holds no minutiae".into());
-        }
         let dpi = self.dpi.unwrap_or(STANDARD_DPI);
-        Ok(Input::Minutiae(Minutiae {
+        Ok(Minutiae {
             minutiae,
             size,
             dpi,
-        }))
+        })
     }
 
     fn xyt(&self, bytes: &[u8]) -> Result<Vec<Minutia>> {

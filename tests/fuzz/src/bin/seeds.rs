@@ -6,6 +6,8 @@ use std::path::Path;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use minutia::formats::{Extension, MinFile, Record, Standard, View, XytForm, write_xyt};
 use minutia::learn::{Bayes, Fisher, LabelledFeatures, Mlp};
+use minutia::matching::TextureModel;
+use minutia::synthetic::Finger;
 use minutia::verify::{ConvVerifier, FusedVerifier, GaborVerifier, WedgeVerifier};
 use minutia::{Angle, Image, Minutia, Template};
 use ndarray::Array2;
@@ -130,10 +132,15 @@ fn palette_tiff() -> Vec<u8> {
 
 /// Without their checksums, which the target adds.
 fn stored(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    let print = Finger::new(1).print(0);
     let features = Array2::from_shape_fn((8, 2), |(row, column)| (row * (row + column)) as f32);
     let samples = LabelledFeatures::new(features, (0..8).map(|row| row < 4).collect()).unwrap();
     let files = [
         Template::from_minutiae(minutiae, 500.0).unwrap().to_bytes(),
+        Template::from_minutiae_and_image(&print.minutiae[..6], &print.image)
+            .unwrap()
+            .to_bytes(),
+        TextureModel::embedded().to_bytes(),
         ConvVerifier::embedded().to_bytes(),
         WedgeVerifier::embedded().to_bytes(),
         GaborVerifier::embedded().to_bytes(),
