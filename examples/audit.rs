@@ -11,8 +11,7 @@ use minutia::evaluate::{
     AdjustmentMap, Audit, Change, Colour, Fidelity, Mark, Picture, Shape, confirm,
 };
 use minutia::extract::Extractor;
-use minutia::matching::Template;
-use minutia::{Image, Minutia};
+use minutia::{Image, Minutia, Template};
 use support::inputs::Inputs;
 use support::measure::short_name;
 use support::pipeline::Pipeline;
@@ -33,7 +32,7 @@ struct Args {
     #[arg(long, value_name = "Q", default_value_t = 0.5)]
     confident: f32,
     /// The pipeline whose extractor finds the minutiae
-    #[arg(long, value_name = "P", default_value = "nbis")]
+    #[arg(long, value_name = "P", default_value = "builtin")]
     pipeline: Pipeline,
     /// Draws the result, as a .png or .svg file
     #[arg(long, value_name = "FILE")]
@@ -137,8 +136,8 @@ fn report_unconfirmed(args: &Args, image: &Image) -> Result<Picture> {
     );
     let template = |path: &Path, image: &Image| -> Result<Template> {
         let features = args.pipeline.extract(image);
-        let template =
-            features.and_then(|features| Template::from_minutiae(features.as_ref(), image.dpi()));
+        let template = features
+            .and_then(|features| Template::from_minutiae_and_image(features.as_ref(), image));
         Ok(template.map_err(|error| error.in_file(path))?)
     };
     let print = template(&args.raw, image)?;

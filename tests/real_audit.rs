@@ -4,9 +4,9 @@ mod processing;
 #[path = "../examples/support/mod.rs"]
 mod support;
 
-use minutia::evaluate::{AdjustmentMap, Audit, Change};
+use minutia::evaluate::{AdjustmentMap, Audit, Change, confirm};
 use minutia::verify::LabelledPrint;
-use minutia::{Angle, Image, Minutia};
+use minutia::{Angle, Image, Minutia, Template};
 use processing::{Case, Motion, Point, toned};
 use support::data;
 use support::nbis::mindtct;
@@ -28,6 +28,14 @@ fn middle(minutiae: &[Minutia]) -> Minutia {
     let mean =
         |of: fn(&Minutia) -> f32| minutiae.iter().map(of).sum::<f32>() / minutiae.len() as f32;
     Minutia::new(mean(|m| m.x), mean(|m| m.y), Angle::ZERO)
+}
+
+/// The middle of the print, painted over with the ridges around one of its minutiae.
+fn repainted(print: &LabelledPrint) -> Case {
+    let to = middle(&print.reference);
+    let apart = print.reference.iter().filter(|m| m.distance_to(&to) > 40.0);
+    let from = apart.min_by_key(|m| m.distance_to(&to) as u32).unwrap();
+    Case::repainted(&print.image, (from.x, from.y), (to.x, to.y))
 }
 
 #[test]
@@ -116,10 +124,37 @@ fn healed_creases_are_found() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn repainted_regions_are_found() {
-    check_found("repainted regions", |print, _| {
-        let to = middle(&print.reference);
-        let apart = print.reference.iter().filter(|m| m.distance_to(&to) > 40.0);
-        let from = apart.min_by_key(|m| m.distance_to(&to) as u32).unwrap();
-        Case::repainted(&print.image, (from.x, from.y), (to.x, to.y))
-    });
+    check_found("repainted regions", |print, _| repainted(print));
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn other_impressions_tell_repainted_minutiae_from_true_ones() {
+    let sets = data::sets(&data::root().unwrap(), "test", "mindtct").unwrap();
+    // For confident minutiae inside and outside the repainted disc: how many, and how many suspect.
+    let (mut inside, mut outside) = ([0; 2], [0; 2]);
+    for set in &sets {
+        for finger in set.prints.chunk_by(|a, b| a.finger == b.finger).take(10) {
+            let case = repainted(&finger[0]);
+            let others = finger[1..]
+                .iter()
+                .filter_map(|print| Template::from_image(&print.image).ok());
+            let print = Template::from_image(&case.processed).unwrap();
+            let Ok(confirmations) = confirm(&print, &others.collect::<Vec<_>>()) else {
+                continue;
+            };
+            for confirmation in confirmations.iter().filter(|c| c.minutia.quality >= 0.5) {
+                let Minutia { x, y, .. } = confirmation.minutia;
+                let counts = if case.holds((x, y)) {
+                    &mut inside
+                } else {
+                    &mut outside
+                };
+                counts[0] += 1;
+                counts[1] += usize::from(confirmation.is_suspect(0.5));
+            }
+        }
+    }
+    println!("[confident, unconfirmed]: {inside:?} in repainted regions, {outside:?} elsewhere");
+    assert!(inside[0] >= 50 && 2 * inside[1] > inside[0] && 10 * outside[1] < outside[0]);
 }

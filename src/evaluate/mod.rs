@@ -1,4 +1,7 @@
 //! Measuring any extractor and matcher.
+//!
+//! A [`System`] gives [`Scores`], whose [`Summary`] holds the error rates, and [`Rist`], the
+//! rotation test. An [`Audit`] shows what preprocessing did to a print.
 
 #[cfg(feature = "plots")]
 pub mod plot;

@@ -2,8 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_limit};
 use crate::image::Image;
+
+const MAX_PRINTS: usize = 100_000;
+/// All the pairs of 10,000 prints.
+const MAX_PAIRS: usize = 50_000_000;
 
 /// A print to measure a system on.
 #[derive(Clone, Debug)]
@@ -103,10 +107,13 @@ impl Roster {
     }
 
     /// The pairs that `keep` takes, the earlier print first.
-    pub fn pairs(&self, keep: impl Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
+    pub fn pairs(&self, keep: impl Fn(usize, usize) -> bool) -> Result<Vec<(usize, usize)>> {
         let count = self.names.len();
+        check_limit("the number of prints", count, MAX_PRINTS)?;
         let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
-        all.filter(|&(a, b)| keep(a, b)).collect()
+        let kept = all.filter(|&(a, b)| keep(a, b));
+        check_limit("the number of pairs", kept.clone().count(), MAX_PAIRS)?;
+        Ok(kept.collect())
     }
 }
 
@@ -114,7 +121,9 @@ impl Roster {
 fn the_fvc_protocol_has_its_published_numbers_of_pairs() {
     let names: Vec<String> = (0..800).map(|i| format!("{}_{}", i / 8, i % 8)).collect();
     let roster = Roster::new(names.iter().map(|name| (&**name, finger_of(name)))).unwrap();
-    let pairs = roster.pairs(|a, b| roster.includes(Protocol::Fvc, a, b));
+    let pairs = roster
+        .pairs(|a, b| roster.includes(Protocol::Fvc, a, b))
+        .unwrap();
     let genuine = pairs
         .iter()
         .filter(|&&(a, b)| roster.is_genuine(a, b))

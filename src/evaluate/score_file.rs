@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::prints::{Roster, finger_of};
 use super::scores::Scores;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_limit};
 use crate::formats::text::lines;
 
 const FORMAT: &str = "score file";
+const MAX_BYTES: usize = 1 << 30;
 /// What systems write, in any case, for a pair that they could not score.
 const FAILED: [&str; 5] = ["fail", "failed", "nan", "na", "-inf"];
 
@@ -19,9 +22,16 @@ struct Row<'a> {
 }
 
 impl Scores {
-    /// Reads any system's score file; see [`parse`](Self::parse).
+    /// Reads any system's score file, of up to 1 GiB; see [`parse`](Self::parse).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let read = || Self::parse(&encoding_rs::UTF_8.decode(&std::fs::read(&path)?).0);
+        let read = || {
+            let (file, mut bytes) = (File::open(&path)?, Vec::new());
+            let check_size = |size| check_limit("the score file's size in bytes", size, MAX_BYTES);
+            check_size(file.metadata()?.len() as usize)?;
+            // A pipe states no size.
+            check_size(file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?)?;
+            Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+        };
         read().map_err(|error| error.in_file(&path))
     }
 

@@ -136,7 +136,7 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
             return Err(Error::InvalidArgument(message));
         }
         let roster = Roster::of(prints)?;
-        let pairs = roster.pairs(|a, b| roster.includes(protocol, a, b));
+        let pairs = roster.pairs(|a, b| roster.includes(protocol, a, b))?;
         let scores = self.score_pairs(&pairs, features, features)?;
         Ok(Scores::new(
             roster,

@@ -63,7 +63,11 @@ impl Explanation {
 
 fn sample(raw: &Image, (x, y): (f32, f32)) -> Option<Sample> {
     let (width, height) = (raw.width(), raw.height());
-    let inside = |at: f32, length: usize| (0.0..=(length - 1) as f32).contains(&at);
+    // Between the outermost pixels, interpolation mixes in whatever was taken to lie beyond them.
+    let inside = |at: f32, length: usize| {
+        let margin = if at.fract() == 0.0 { 0.0 } else { 1.0 };
+        (margin..=(length - 1) as f32 - margin).contains(&at)
+    };
     if !inside(x, width) || !inside(y, height) {
         return None;
     }

@@ -56,7 +56,7 @@ pub struct Audit {
 
 impl Audit {
     /// Audits `processed`, which may differ from `raw` in size and resolution, and by about 48 px
-    /// (at 500 dpi), 10 degrees and 15% of scale. Images of different captures are an error.
+    /// (at 500 dpi), 10 degrees and 15% of scale. Unrelated images are an error.
     pub fn new(raw: &Image, processed: &Image) -> Result<Self> {
         let raw = &raw.rescaled(processed.dpi())?;
         let (raw_ridges, ridges) = (Ridges::new(raw), Ridges::new(processed));

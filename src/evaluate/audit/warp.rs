@@ -23,7 +23,9 @@ const HALF_WEIGHT_ERROR: f32 = 0.15;
 const ERROR_SIGMA: f32 = 2.5;
 /// Keeps terms that the print does not determine where they are.
 const DAMPING: f64 = 1.0;
-/// Other impressions of a finger, let alone other fingers, stay below this.
+/// Near its border a wave depends on what lies beyond, which the two images do not share.
+const BORDER: f32 = 10.0;
+/// Unrelated ridges stay below this.
 const LEAST_CORRELATION: f32 = 0.5;
 
 /// From pixels of the processed wave to pixels of the raw one.
@@ -79,7 +81,11 @@ impl Warp {
     /// w is small in regions that disagree. Returns the waves' correlation before the step.
     fn improve(&mut self, raw: &Plane, processed: &Plane, radius: f32, terms: usize) -> f32 {
         let span = |centre: f32, length: usize| {
-            (centre - radius) as usize..length.min((centre + radius) as usize)
+            let (first, last) = (
+                (centre - radius).max(BORDER),
+                (centre + radius).min(length as f32 - BORDER),
+            );
+            first as usize..last as usize
         };
         let (across, down) = (
             span(self.anchor.0, processed.width),
@@ -106,6 +112,9 @@ impl Warp {
                 raw_energy += expected * expected;
                 energy += value * value;
             }
+        }
+        if samples.is_empty() {
+            return 0.0;
         }
         let errors = errors.blurred(ERROR_SIGMA);
         let mut system = Array2::<f64>::zeros((samples.len(), 2 * terms + 1));
@@ -155,9 +164,9 @@ fn wave(ridges: &Ridges) -> Result<Plane> {
     })
 }
 
-/// The bilinear value at a point and its derivatives along x and y, or `None` outside.
+/// The bilinear value at a point and its derivatives along x and y, or `None` near the border.
 fn value_and_slope(wave: &Plane, (x, y): (f32, f32)) -> Option<(f32, [f32; 2])> {
-    let inside = |at: f32, length: usize| (0.0..(length - 1) as f32).contains(&at);
+    let inside = |at: f32, length: usize| (BORDER..length as f32 - BORDER).contains(&at);
     if !inside(x, wave.width) || !inside(y, wave.height) {
         return None;
     }

@@ -93,7 +93,7 @@ fn draw(area: Area, title: &str, x: Axis, y: Axis, curves: &[Curve]) -> Drawn {
         .caption(title, TITLE_FONT)
         .margin(18)
         .x_label_area_size(48)
-        .y_label_area_size(62)
+        .y_label_area_size(78)
         .build_cartesian_2d(x.clone(), y.clone())?;
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(x.title).y_desc(y.title).label_style(FONT);

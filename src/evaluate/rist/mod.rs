@@ -99,7 +99,7 @@ impl<E: Extractor, M: Matcher<E::Features>> System<'_, E, M> {
         }
         let roster = Roster::of(prints)?;
         roster.check_genuine()?;
-        let pairs = roster.pairs(|a, b| roster.is_genuine(a, b));
+        let pairs = roster.pairs(|a, b| roster.is_genuine(a, b))?;
         let upright = self.extract(prints)?;
         let score = |probes: &[Result<E::Features>]| self.score_pairs(&pairs, probes, &upright);
         let test = |before: &[Option<f32>], after: &[Option<f32>]| {

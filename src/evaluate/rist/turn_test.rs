@@ -150,22 +150,23 @@ mod tests {
     #[test]
     fn an_invariant_system_is_rejected_at_the_nominal_rate_by_fingers_but_not_by_pairs() {
         let mut random = fastrand::Rng::with_seed(7);
-        let mut tests: Vec<_> = (0..900).map(|_| simulated(&mut random, 0.0)).collect();
+        let mut tests: Vec<_> = (0..1800).map(|_| simulated(&mut random, 0.0)).collect();
         let is_rejected = |test: &TurnTest| test.verdict() == Verdict::Rejected;
         let by_fingers = tests.iter().filter(|test| is_rejected(test)).count();
         let by_pairs = tests
             .iter()
             .filter(|test| test.each.p.value() <= 0.05)
             .count();
-        assert!((30..=62).contains(&by_fingers), "{by_fingers} of 900");
-        assert!(by_pairs > 75, "{by_pairs} of 900");
+        // 5%, give or take three standard deviations.
+        assert!((62..=118).contains(&by_fingers), "{by_fingers} of 1800");
+        assert!(by_pairs > 150, "{by_pairs} of 1800");
 
         tests.chunks_mut(3).for_each(TurnTest::correct_together);
         let families = tests
             .chunks(3)
             .filter(|family| family.iter().any(is_rejected))
             .count();
-        assert!((6..=25).contains(&families), "{families} of 300");
+        assert!((14..=46).contains(&families), "{families} of 600");
     }
 
     #[test]
