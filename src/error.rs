@@ -83,6 +83,12 @@ pub enum Error {
         /// The model of the other.
         found: u32,
     },
+    /// A gallery, or another part of it, already has a template under this id.
+    #[error("the id {0} is already taken")]
+    DuplicateId(u64),
+    /// A gallery has no template under this id.
+    #[error("no template has the id {0}")]
+    UnknownId(u64),
     /// The caller's extractor or matcher failed.
     #[error("the caller's extractor or matcher failed: {0}")]
     Callback(Box<dyn std::error::Error + Send + Sync>),

@@ -30,7 +30,7 @@ mod symmetric;
 
 pub use crate::error::{Error, Result};
 pub use crate::image::Image;
-pub use crate::matching::{Comparison, Template};
+pub use crate::matching::{Comparison, Gallery, Template};
 pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 
 #[cfg(doctest)]

@@ -119,6 +119,12 @@ impl<'a> Reader<'a> {
             .map(bytemuck::pod_collect_to_vec)
     }
 
+    /// A list of bytes, where it lies.
+    pub fn bytes(&mut self) -> Result<&'a [u8]> {
+        let count = self.value::<u32>()? as usize;
+        self.take(count)
+    }
+
     /// A list that must hold exactly `count` finite numbers.
     pub fn finite_list(&mut self, count: usize) -> Result<Vec<f32>> {
         let values: Vec<f32> = self.list()?;

@@ -4,6 +4,7 @@ mod calibration;
 mod comparison;
 mod descriptors;
 mod evidence;
+mod gallery;
 mod geometry;
 mod lanes;
 mod matcher;
@@ -24,6 +25,10 @@ mod warp;
 
 pub use calibration::MAX_MEASURED_SCORE;
 pub use comparison::{BuiltinMatcher, Comparison, score_for_rate};
+pub use gallery::{
+    Gallery, Hit, MAX_GALLERY_TEMPLATES, MAX_SEARCH_THREADS, MAX_SHORT_LIST, SearchOptions,
+    ShortList, Threshold,
+};
 pub use matcher::{Matcher, Similarity};
 pub use points::MAX_TEMPLATE_MINUTIAE;
 pub use scorer::Basis;

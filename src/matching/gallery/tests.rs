@@ -1,0 +1,1 @@
+//! The gallery against plain comparisons.
