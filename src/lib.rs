@@ -38,3 +38,7 @@ pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 mod formats_page {}
 #[doc = include_str!("../docs/evaluation.md")]
 mod evaluation {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/published-verifiers.md")]
+mod published_verifiers {}

@@ -20,8 +20,8 @@ const RIDGE: f64 = 1e-6;
 
 /// The direction along which two classes lie furthest apart for their spread.
 ///
-/// `w = S⁻¹ (μ₁ − μ₀)`, where `S` is the mean of the classes' covariances. Classes whose
-/// projections overlap along it are not separable by any plane worth having.
+/// `w = S⁻¹ (μ₁ − μ₀)`, where `S` is the mean of the classes' covariances. How much the
+/// classes still overlap along it shows how far they are from being linearly separable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fisher {
     direction: Vec<f32>,

@@ -81,7 +81,7 @@ pub struct GaborTraining {
     pub decorrelate: bool,
     /// What [`Verifier::threshold`] will return.
     pub threshold: f32,
-    /// Decides the false samples that are added to the candidates.
+    /// Decides the samples that are added to the candidates.
     pub seed: u64,
 }
 

@@ -4,17 +4,20 @@ use ndarray::{Array2, Axis};
 
 use super::patches::Patches;
 use crate::error::{Error, Result};
-use crate::image::Ridges;
+use crate::image::{Frame, Ridges};
 use crate::learn::LabelledFeatures;
 use crate::minutia::{Angle, Minutia, check_minutiae};
+use crate::verify::labels::true_minutia;
 use crate::verify::{LabelledPrint, label};
 
+/// A twin lies up to this far from its minutia, in pixels of the wave.
+const TWIN_PIXELS: f32 = 4.0;
 /// One decoy is drawn for this many candidates.
 const CANDIDATES_PER_DECOY: usize = 8;
 /// A decoy that keeps its candidate's direction lies this far from it, in pixels of the wave.
 const DECOY_PIXELS: f32 = 24.0;
 
-/// The `features` of every labelled candidate, as it is and mirrored, and of some decoys.
+/// The `features` of every labelled candidate, of its twin, and of some decoys.
 pub(super) fn training_set(
     prints: &[LabelledPrint],
     seed: u64,
@@ -31,8 +34,9 @@ pub(super) fn training_set(
         let mut places = Vec::new();
         for (candidate, label) in print.candidates.iter().zip(print.labels()) {
             let Some(label) = label else { continue };
-            let frame = ridges.frame(candidate);
-            places.extend([frame, frame.scaled(1.0, -1.0)].map(|frame| (frame, candidate.kind)));
+            let truth = true_minutia(candidate, &print.reference, ridges.dpi());
+            let twin = twin(ridges.frame(truth.unwrap_or(candidate)), &mut rng);
+            places.extend([ridges.frame(candidate), twin].map(|frame| (frame, candidate.kind)));
             labels.extend([label; 2]);
             counts[usize::from(label)] += 1;
         }
@@ -57,6 +61,15 @@ pub(super) fn training_set(
         )));
     }
     LabelledFeatures::new(rows, labels)
+}
+
+/// The mirror image, moved at random, so that one extractor's habits of placing are not learnt.
+fn twin(frame: Frame, rng: &mut fastrand::Rng) -> Frame {
+    let (u, v) = Angle::from_degrees(360.0 * rng.f32()).turn(TWIN_PIXELS * rng.f32().sqrt(), 0.0);
+    Frame {
+        origin: frame.point(u, v),
+        ..frame.scaled(1.0, -1.0)
+    }
 }
 
 /// A mistake that the training extractor does not make, though another may: a point on plain
