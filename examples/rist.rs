@@ -22,7 +22,7 @@ struct Args {
     #[arg(long, value_name = "P")]
     pipeline: Pipeline,
     /// The turns in degrees, parted by commas; only quarter turns are lossless
-    #[arg(long, value_delimiter = ',', allow_negative_numbers = true, default_values_t = QUARTER_TURNS)]
+    #[arg(long, value_delimiter = ',', allow_hyphen_values = true, default_values_t = QUARTER_TURNS)]
     angles: Vec<f32>,
     /// Leaves out the control, which turns the minutiae and does not extract again
     #[arg(long)]
