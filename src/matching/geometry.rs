@@ -5,9 +5,9 @@
 
 use std::sync::LazyLock;
 
-use super::descriptors::{Descriptor, Descriptors, WIDTH};
+use super::descriptors::{Descriptor, WIDTH};
 use super::neighbourhood::{CHANNELS, FREE_CELL, SIDE, draw};
-use super::points::{Point, Points, level_weights};
+use super::points::{Point, level_weights};
 use super::side::Side;
 use super::texture::checksum_of;
 use crate::error::Result;
@@ -81,10 +81,7 @@ impl GeometryModel {
         weigh(&self.weigher, &mut points);
         let outputs = (self.describer).run(points.len(), |i, picture| draw(&points, i, picture));
         let descriptors: Vec<_> = outputs.as_chunks().0.iter().map(rounded).collect();
-        Side {
-            points: Points::new(points),
-            descriptors: Descriptors::new(&descriptors),
-        }
+        Side::new(points, &descriptors)
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn traits(points: &Points) -> [f32; TRAITS] {
     // Both are near 1 for a strip, and for a patch of parallel ridges far from the core.
     let squares = |value: &dyn Fn(&Point) -> Complex32| {
         let squares = points.list.iter().map(|p| value(p).powi(2) * share(p));
-        squares.sum::<Complex32>().norm()
+        squares.sum::<Complex32>().norm_sqr().sqrt()
     };
     let narrowness = squares(&|point| point.at - centre) / (spread + 1.0);
     let parallelism = squares(&|point| point.heading);

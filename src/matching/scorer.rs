@@ -56,6 +56,8 @@ pub(super) struct Scorer {
     /// Says from the seeds whether a pairing is worth growing.
     pub gate: Perceptron<LANES>,
     pub judge: Judge,
+    /// Says from the two templates' traits how easily different fingers would convince the judge.
+    pub handicap: Perceptron<{ 2 * TRAITS }>,
     pub calibration: Calibration,
     /// Says from one template how well it will match.
     pub quality: Perceptron<TRAITS>,
@@ -94,6 +96,7 @@ impl Scorer {
                 witness: Perceptron::read(&mut reader)?,
                 bench: Perceptron::read(&mut reader)?,
             },
+            handicap: Perceptron::read(&mut reader)?,
             calibration: Calibration::read(&mut reader)?,
             quality: Perceptron::read(&mut reader)?,
         };
@@ -107,6 +110,7 @@ impl Scorer {
         self.gate.write(&mut writer);
         self.judge.witness.write(&mut writer);
         self.judge.bench.write(&mut writer);
+        self.handicap.write(&mut writer);
         self.calibration.write(&mut writer);
         self.quality.write(&mut writer);
         writer.finish()

@@ -1,7 +1,8 @@
 //! One side of a comparison, and the tolerances that go with its kind of descriptor.
 
-use super::descriptors::Descriptors;
-use super::points::Points;
+use super::descriptors::{Descriptor, Descriptors};
+use super::points::{Point, Points};
+use super::quality::{TRAITS, traits};
 use super::scorer::Basis;
 
 /// Minutiae with descriptors of one kind.
@@ -9,6 +10,19 @@ use super::scorer::Basis;
 pub(super) struct Side {
     pub points: Points,
     pub descriptors: Descriptors,
+    pub traits: [f32; TRAITS],
+}
+
+impl Side {
+    /// Takes one descriptor for each point.
+    pub fn new(points: Vec<Point>, descriptors: &[Descriptor]) -> Self {
+        let points = Points::new(points);
+        Self {
+            traits: traits(&points),
+            points,
+            descriptors: Descriptors::new(descriptors),
+        }
+    }
 }
 
 /// How far two impressions of one finger may differ. Lengths are in pixels at 500 dpi.
@@ -45,23 +59,23 @@ pub(super) struct Tolerances {
 
 impl Tolerances {
     pub const GEOMETRY: Self = Self {
-        rivalry: 1.0,
-        seed_cosine: 0.2,
-        seed_weight: 0.0,
-        length: 9.0,
-        stretch: 0.1,
-        bearing: 0.4,
-        twist: 0.6,
-        affine: 0.05,
-        elastic: 7.0,
-        reach: 130.0,
-        along: 4.0,
-        across: 2.5,
-        direction: 0.17,
-        odds: 5.5,
-        cosine_odds: 3.0,
-        weight_odds: 1.0,
-        crowding_odds: -0.7,
+        rivalry: 1.4,
+        seed_cosine: 0.0,
+        seed_weight: 0.28,
+        length: 8.3,
+        stretch: 0.115,
+        bearing: 0.36,
+        twist: 0.62,
+        affine: 0.06,
+        elastic: 6.6,
+        reach: 140.0,
+        along: 3.9,
+        across: 2.9,
+        direction: 0.185,
+        odds: 6.3,
+        cosine_odds: 3.2,
+        weight_odds: 1.1,
+        crowding_odds: -0.95,
     };
 }
 

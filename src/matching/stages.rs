@@ -6,7 +6,8 @@ use fearless_simd_macros::simd;
 use super::evidence::{Testimony, testimonies};
 use super::lanes::{LANES, rough_ln};
 use super::pairing::{Pairing, SEED_SHARE, grow};
-use super::perceptron::HIDDEN;
+use super::perceptron::{HIDDEN, Perceptron};
+use super::quality::TRAITS;
 use super::scorer::{Judge, Scorer};
 use super::seeds::{Consensus, Seeds, seeds, total};
 use super::side::{Side, Tolerances};
@@ -17,6 +18,8 @@ pub(super) type Summary = [f32; LANES];
 
 /// Sums over minutiae are scaled by this, to the size of the other inputs.
 pub(super) const POOLING: f32 = 0.05;
+/// The verdict that is taken for each unit of the log odds that impostors score high.
+const HANDICAP: f32 = 1.0;
 /// The most groups of seeds that are grown.
 const ATTEMPTS: usize = 3;
 /// Another group is grown only while the best pairing's log odds are below this...
@@ -52,7 +55,23 @@ pub(super) fn run<S: DotBytes>(
     let testimonies = testimonies(simd, sides, &seeds, &pairing);
     let summary = second_summary(sides, &consensus, &pairing);
     let verdict = verdict(simd, &scorer.judge, &testimonies, &summary);
-    scorer.calibration.final_score(verdict)
+    scorer
+        .calibration
+        .final_score(verdict - handicap(simd, &scorer.handicap, sides))
+}
+
+/// What is taken from a verdict, so that a score means one false-match rate for prints of any size.
+#[inline(always)]
+pub(super) fn handicap<S: Simd>(
+    simd: S,
+    network: &Perceptron<{ 2 * TRAITS }>,
+    sides: [&Side; 2],
+) -> f32 {
+    HANDICAP * network.run(simd, &joint_traits(sides))
+}
+
+pub(super) fn joint_traits([a, b]: [&Side; 2]) -> [f32; 2 * TRAITS] {
+    bytemuck::cast([a.traits, b.traits])
 }
 
 /// The facts of the first stage, each scaled to about ±1.

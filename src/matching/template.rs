@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::descriptors::{Descriptor, Descriptors};
+use super::descriptors::Descriptor;
 use super::geometry::GeometryModel;
-use super::points::{MAX_TEMPLATE_MINUTIAE, Points, level_weights, place};
-use super::quality::traits;
+use super::points::{MAX_TEMPLATE_MINUTIAE, level_weights, place};
+
 use super::scorer::{Basis, Scorer};
 use super::side::Side;
 use super::texture::TextureModel;
@@ -72,10 +72,7 @@ impl Template {
     pub(super) fn with_texture(mut self, descriptors: &[Descriptor]) -> Self {
         let mut points = place(&self.minutiae, self.dpi);
         level_weights(&mut points);
-        self.texture = Texture::Own(Side {
-            points: Points::new(points),
-            descriptors: Descriptors::new(descriptors),
-        });
+        self.texture = Texture::Own(Side::new(points, descriptors));
         self
     }
 
@@ -140,8 +137,8 @@ impl Template {
             Texture::Own(side) => (Basis::Texture, side),
             _ => (Basis::Minutiae, self.geometry()),
         };
-        let (network, traits) = (&Scorer::embedded(basis).quality, traits(&side.points));
-        logistic(vectorised!(simd => network.run(simd, &traits)))
+        let network = &Scorer::embedded(basis).quality;
+        logistic(vectorised!(simd => network.run(simd, &side.traits)))
     }
 
     /// What this template and `other` are compared by.

@@ -10,9 +10,9 @@ use crate::learn::Schedule;
 use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 use crate::matching::lanes::LANES;
 use crate::matching::perceptron::Perceptron;
-use crate::matching::quality::traits;
-use crate::matching::scorer::{Basis, Judge, Scorer};
+use crate::matching::scorer::{Basis, Scorer};
 use crate::matching::side::Tolerances;
+use crate::matching::stages::{self, joint_traits};
 use crate::simd::vectorised;
 
 /// The steps that the embedded judges were trained for.
@@ -26,6 +26,11 @@ const IMPOSTOR_PAIRS: usize = 10_000;
 const CALIBRATION_PAIRS: usize = 150_000;
 /// The share of genuine pairs in a batch. Few, so that the networks attend to rare impostors.
 const GENUINE_SHARE: f32 = 0.25;
+/// The handicap learns which prints give the one impostor in this many that scores highest.
+const HIGH_IMPOSTORS: usize = 200;
+/// Each score is set where the training impostors earn this much more: the networks have seen
+/// those prints, and new sensors are to stay under the promised rate too.
+const CAUTION: f64 = 1.05;
 /// The tail's slope is measured over this many of the last scores.
 const TAIL_SCORES: usize = 15;
 /// A template's quality is fitted to the mean of `1 - exp(-score / QUALITY_SCORE)`.
@@ -68,7 +73,7 @@ pub fn fit_scores(
         [&impostor, &genuine].map(|trials| each(trials, |t| t.first_summary(&tolerances)));
     check_both(&summaries)?;
     let gate = networks::fit(schedule.steps, rng, |rng| {
-        let (summary, target) = either(&summaries, rng);
+        let (summary, target) = either(&summaries, GENUINE_SHARE, rng);
         (*summary, target)
     });
     let promises = each(&usual, |trial| {
@@ -77,43 +82,64 @@ pub fn fit_scores(
     let knots = knots(&usual, &promises, 0..=gate_score(basis));
     let passes = |promise: f32| promise >= knots[knots.len() - 1];
 
-    let cases =
+    let judged =
         [(&impostor, &summaries[0]), (&genuine, &summaries[1])].map(|(trials, summaries)| {
             let passed = trials
                 .iter()
                 .zip(summaries)
                 .filter(|(_, summary)| passes(run(&gate, summary)));
-            passed.map(|(trial, _)| trial.case(&tolerances)).collect()
+            passed.map(|(trial, _)| *trial).collect::<Vec<_>>()
         });
-    check_both(&cases)?;
-    let judge = networks::fit_judge(schedule, rng, |rng| either(&cases, rng))?;
-    let calibration = calibrate(&usual, &promises, knots, &tolerances, &judge)?;
+    check_both(&judged)?;
+    let cases = judged
+        .each_ref()
+        .map(|trials| each(trials, |trial| trial.case(&tolerances)));
+    let judge = networks::fit_judge(schedule, rng, |rng| either(&cases, GENUINE_SHARE, rng))?;
+
+    let verdicts = each(&judged[0], |trial| trial.verdict(&tolerances, &judge));
+    let mut high: Vec<_> = verdicts.into_iter().zip(&judged[0]).collect();
+    high.sort_by(|a, b| b.0.total_cmp(&a.0));
+    high.truncate(impostor.len() / HIGH_IMPOSTORS + 1);
+    let groups = [
+        impostor.iter().collect::<Vec<_>>(),
+        high.iter().map(|high| high.1).collect(),
+    ];
+    let handicap = networks::fit(schedule.steps / 4 + 1, rng, |rng| {
+        let (trial, target) = either(&groups, 0.5, rng);
+        (joint_traits(trial.sides), target)
+    });
+    let verdict = |trial: &Trial| {
+        let handicap = vectorised!(simd => stages::handicap(simd, &handicap, trial.sides));
+        trial.verdict(&tolerances, &judge) - handicap
+    };
+    let verdicts = usual
+        .iter()
+        .zip(&promises)
+        .map(|(trial, &promise)| passes(promise).then(|| verdict(trial)));
+    let calibration = calibrate(&usual, verdicts.collect(), knots)?;
 
     let outcomes = each(&genuine, |trial| {
         let early = calibration.early_score(run(&gate, &trial.first_summary(&tolerances)));
-        let score =
-            early.unwrap_or_else(|| calibration.final_score(trial.verdict(&tolerances, &judge)));
-        (
-            trial.sides.map(|side| traits(&side.points)),
-            1.0 - (-score / QUALITY_SCORE).exp(),
-        )
+        let score = early.unwrap_or_else(|| calibration.final_score(verdict(trial)));
+        (trial.sides, 1.0 - (-score / QUALITY_SCORE).exp())
     });
     let quality = networks::fit(schedule.steps / 8 + 1, rng, |rng| {
-        let (traits, target) = outcomes[rng.usize(..outcomes.len())];
-        (traits[rng.usize(..2)], target)
+        let (sides, target) = outcomes[rng.usize(..outcomes.len())];
+        (sides[rng.usize(..2)].traits, target)
     });
     let scorer = Scorer {
         descriptors: basis.model_id(),
         tolerances,
         gate,
         judge,
+        handicap,
         calibration,
         quality,
     };
     Ok(scorer.to_bytes())
 }
 
-fn each<T>(trials: &[Trial], value: impl Fn(&Trial) -> T) -> Vec<T> {
+fn each<'a, T>(trials: &[Trial<'a>], value: impl Fn(&Trial<'a>) -> T) -> Vec<T> {
     trials.iter().map(value).collect()
 }
 
@@ -129,24 +155,15 @@ fn check_both<T>([impostor, genuine]: &[Vec<T>; 2]) -> Result<()> {
     Ok(())
 }
 
-/// An impostor's sample with the target 0, or a genuine one with 1.
-fn either<'a, T>(samples: &'a [Vec<T>; 2], rng: &mut Rng) -> (&'a T, f32) {
-    let is_genuine = rng.f32() < GENUINE_SHARE;
-    let samples = &samples[usize::from(is_genuine)];
-    (&samples[rng.usize(..samples.len())], f32::from(is_genuine))
+/// A sample of the first group with the target 0, or at the rate `share` one of the second with 1.
+fn either<'a, T>(groups: &'a [Vec<T>; 2], share: f32, rng: &mut Rng) -> (&'a T, f32) {
+    let is_second = rng.f32() < share;
+    let samples = &groups[usize::from(is_second)];
+    (&samples[rng.usize(..samples.len())], f32::from(is_second))
 }
 
-fn calibrate(
-    usual: &[Trial],
-    promises: &[f32],
-    gate: Vec<f32>,
-    within: &Tolerances,
-    judge: &Judge,
-) -> Result<Calibration> {
-    let judged = |(trial, &promise): (&Trial, &f32)| {
-        (promise >= gate[gate.len() - 1]).then(|| trial.verdict(within, judge))
-    };
-    let verdicts: Vec<_> = usual.iter().zip(promises).map(judged).collect();
+/// From the verdicts of the `usual` impostors that passed the last knot of the `gate`.
+fn calibrate(usual: &[Trial], verdicts: Vec<Option<f32>>, gate: Vec<f32>) -> Result<Calibration> {
     let lowest = verdicts.iter().flatten().copied().fold(f32::MAX, f32::min);
     let verdicts: Vec<f32> = verdicts
         .iter()
@@ -180,7 +197,7 @@ fn knots(trials: &[Trial], values: &[f32], scores: std::ops::RangeInclusive<usiz
         *weight = total;
     }
     let knot = |score: usize| {
-        let reached = total * 10f64.powf(score as f64 / -10.0);
+        let reached = total * 10f64.powf(CAUTION * score as f64 / -10.0);
         ranked[ranked
             .partition_point(|entry| entry.1 < reached)
             .min(ranked.len() - 1)]
