@@ -45,6 +45,8 @@ pub struct TwistOptions {
 const BOZORTH3_THRESHOLD: f32 = 40.0;
 /// The top of the band, as a multiple of the decision threshold.
 const HIGH_OVER_THRESHOLD: f32 = 1.5;
+/// Most impostor pairs fall short of this, and next to no genuine pair that a twist could save.
+const MIN_SUPPORT: f32 = 0.28;
 
 impl Default for TwistOptions {
     fn default() -> Self {
@@ -58,7 +60,7 @@ impl TwistOptions {
         Self {
             low: 0.0,
             high: HIGH_OVER_THRESHOLD * threshold,
-            min_support: 0.25,
+            min_support: MIN_SUPPORT,
             step_degrees: 10.0,
             combine: Combine::default(),
         }

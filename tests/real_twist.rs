@@ -1,0 +1,120 @@
+//! The twist and its rotation estimate on real prints. `--nocapture` shows the figures.
+#![cfg(feature = "image-files")]
+
+#[path = "../examples/support/mod.rs"]
+mod support;
+
+use minutia::evaluate::ErrorRates;
+use minutia::twist::{Alignment, Outcome, Subject, TwistOptions};
+use minutia::verify::LabelledPrint;
+use minutia::{Angle, Minutia};
+use support::data::{self, Set};
+use support::nbis::mindtct;
+use support::pipeline::Pipeline;
+
+fn test_sets() -> Vec<Set> {
+    data::sets(&data::root().unwrap(), "test", "mindtct").unwrap()
+}
+
+fn pairs(set: &Set) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let count = set.prints.len();
+    (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)))
+}
+
+fn align(probe: &[Minutia], reference: &LabelledPrint) -> Option<Alignment> {
+    let dpi = reference.image.dpi();
+    Alignment::estimate(probe, dpi, &reference.candidates, dpi).unwrap()
+}
+
+/// The mean over the test sets of the share of `cases` that hold.
+fn mean_share(what: &str, cases: impl Fn(&Set) -> Vec<bool>) -> f64 {
+    let share = |set: &Set| {
+        let cases = cases(set);
+        let share = cases.iter().filter(|&&holds| holds).count() as f64 / cases.len() as f64;
+        println!("{what}, {}: {:.1}%", set.name, 100.0 * share);
+        share
+    };
+    let sets = test_sets();
+    let mean = sets.iter().map(share).sum::<f64>() / sets.len() as f64;
+    println!("{what}, mean: {:.1}%", 100.0 * mean);
+    mean
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn the_rotation_estimate_follows_a_known_turn() {
+    const TURNS: [f32; 7] = [10.0, -20.0, 30.0, -45.0, 60.0, -100.0, 165.0];
+    let followed = mean_share("within 5 degrees", |set| {
+        let mut cases = Vec::new();
+        for (index, probe) in set.prints.iter().enumerate() {
+            let later = set.prints[index + 1..].iter();
+            let mates = Vec::from_iter(later.filter(|print| print.finger == probe.finger));
+            if mates.is_empty() {
+                continue;
+            }
+            let turn = Angle::from_degrees(TURNS[index % TURNS.len()]);
+            let turned = mindtct(&probe.image.rotated(turn).unwrap()).unwrap();
+            cases.extend(mates.iter().map(|mate| {
+                let both = align(&probe.candidates, mate).zip(align(&turned, mate));
+                both.is_some_and(|(before, after)| {
+                    before.rotation.degrees_to(after.rotation + turn) <= 5.0
+                })
+            }));
+        }
+        cases
+    });
+    assert!(followed >= 0.9);
+}
+
+/// No pair is twisted without support, so this bounds the share that is.
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn few_pairs_have_the_support_for_a_twist() {
+    let least = TwistOptions::default().min_support;
+    let supported = mean_share("supported", |set| {
+        let alignments = pairs(set).map(|(a, b)| align(&set.prints[a].candidates, &set.prints[b]));
+        Vec::from_iter(alignments.map(|found| found.is_some_and(|found| found.support >= least)))
+    });
+    assert!(supported <= 0.3);
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn the_twist_saves_a_fifth_of_the_false_non_matches() {
+    let sets = test_sets();
+    let set = sets.iter().find(|set| set.name == "fvc2004-db1b").unwrap();
+    let subject = |print: &LabelledPrint| {
+        Subject::new(print.candidates.clone(), print.image.clone()).unwrap()
+    };
+    let (subjects, twister) = (
+        Vec::from_iter(set.prints.iter().map(subject)),
+        Pipeline::NbisTwist.twister(),
+    );
+    let reports = Vec::from_iter(pairs(set).map(|(a, b)| {
+        let is_genuine = set.prints[a].finger == set.prints[b].finger;
+        (
+            twister.compare(&subjects[a], &subjects[b]).unwrap(),
+            is_genuine,
+        )
+    }));
+    let before = ErrorRates::new(
+        reports
+            .iter()
+            .map(|(report, genuine)| (report.first, *genuine)),
+    );
+    let after = ErrorRates::new(
+        reports
+            .iter()
+            .map(|(report, genuine)| (report.score, *genuine)),
+    );
+    let [before, after] = [before, after].map(|rates| rates.unwrap().fnmr_at(0.001));
+    let twisted = reports
+        .iter()
+        .filter(|pair| pair.0.outcome == Outcome::Twisted)
+        .count();
+    println!(
+        "FNMR {before:.3} -> {after:.3}, twisting {twisted} of {}",
+        reports.len()
+    );
+    assert!(after <= 0.8 * before && twisted * 10 <= reports.len() * 3);
+}
