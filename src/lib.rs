@@ -42,3 +42,7 @@ mod evaluation {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/published-verifiers.md")]
 mod published_verifiers {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/twist.md")]
+mod twist_page {}
