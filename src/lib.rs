@@ -36,6 +36,8 @@ pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/formats.md")]
 mod formats_page {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/evaluation.md")]
 mod evaluation {}
 
