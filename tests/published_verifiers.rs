@@ -196,7 +196,8 @@ fn a_damaged_or_foreign_model_is_refused() {
         GaborVerifier::embedded().to_bytes(),
         FusedVerifier::embedded().to_bytes(),
     ];
-    let loaders: [fn(&[u8]) -> Option<Error>; 3] = [
+    type Loader = fn(&[u8]) -> Option<Error>;
+    let loaders: [Loader; 3] = [
         |bytes| WedgeVerifier::from_bytes(bytes).err(),
         |bytes| GaborVerifier::from_bytes(bytes).err(),
         |bytes| FusedVerifier::from_bytes(bytes).err(),
