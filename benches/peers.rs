@@ -2,17 +2,19 @@
 //!
 //! `cargo bench --bench peers [-- NAME]` ends with a line `ratio NAME VALUE` for each stage: the
 //! peer's time over ours. Everything runs on one thread. The sides take turns on small batches, so
-//! that other load hits both, and each batch counts with its fastest round.
+//! that other load hits both, and each batch counts with its fastest round. The clock is the
+//! thread's processor time: by the wall clock, a busy machine interrupts the slower side more.
 
 #[path = "../examples/support/mod.rs"]
 mod support;
 
 use std::hint::black_box;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use cpu_time::ThreadTime;
 use minutia::Template;
 use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
@@ -135,7 +137,7 @@ fn race<B>(
     for _ in 0..ROUNDS {
         for (index, batch) in batches.iter().enumerate() {
             for ((_, work), fastest) in entrants.iter().zip(&mut fastest) {
-                let start = Instant::now();
+                let start = ThreadTime::now();
                 work(batch)?;
                 fastest[index] = fastest[index].min(start.elapsed());
             }
