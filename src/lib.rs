@@ -24,6 +24,7 @@ pub mod verify;
 
 mod builtin;
 mod error;
+mod ffi;
 mod minutia;
 mod stored;
 mod symmetric;
