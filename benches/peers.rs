@@ -16,7 +16,6 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use cpu_time::ThreadTime;
 use minutia::Template;
-use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
 use support::data::{self, Set};
 use support::nbis;
@@ -67,7 +66,8 @@ fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// From a whole image to probabilities or minutiae. The verifiers judge MINDTCT's candidates.
+/// From a whole image to probabilities, minutiae or a template with its descriptors.
+/// The verifiers judge MINDTCT's candidates.
 fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
     let spread = sets.iter().flat_map(|set| {
         let step = set.prints.len().div_ceil(IMAGES_PER_SET);
@@ -84,7 +84,7 @@ fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
             used(ConvVerifier::embedded().verify(&print.image, &print.candidates)?)
         }),
         ("extract", &|print| {
-            used(BuiltinExtractor::default().extract(&print.image)?)
+            used(Template::from_image(&print.image)?)
         }),
     ];
     let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
