@@ -18,18 +18,17 @@ const LEVELS: i32 = 7;
 pub(crate) const TEXTURE_NORM: f32 = 28.0;
 
 pub(super) const ARCHITECTURE: Architecture = Architecture {
-    side: 52,
+    side: 56,
     channels: 1,
     input_limit: WAVE_LIMIT,
     layers: &[
-        Layer::new(4, 2, 16, Magnitude),
-        Layer::new(3, 2, 32, Relu),
-        Layer::new(3, 1, 32, Relu),
-        Layer::new(4, 2, 96, Relu),
+        Layer::new(8, 4, 64, Magnitude),
+        Layer::new(3, 2, 64, Relu),
+        Layer::new(3, 1, 96, Relu),
         Layer::new(4, 1, TEXTURE_LENGTH, Linear),
     ],
 };
-pub(super) static GRID: LazyLock<Grid> = LazyLock::new(|| Grid::square(ARCHITECTURE.side, 2.25));
+pub(super) static GRID: LazyLock<Grid> = LazyLock::new(|| Grid::square(ARCHITECTURE.side, 2.15));
 
 const FORMAT: Format = Format {
     name: "texture model",

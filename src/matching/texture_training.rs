@@ -11,15 +11,15 @@ use crate::learn::net::{FloatNetwork, Trainer, contrastive_loss};
 use crate::minutia::{Angle, Minutia, check_minutiae};
 
 /// Places in a batch, each seen twice.
-const PLACES: usize = 256;
+const PLACES: usize = 384;
 const SCENES: usize = 64;
-const NEW_SCENES: usize = 3;
-const RATE: f32 = 0.02;
-const TEMPERATURE: f32 = 0.07;
+const NEW_SCENES: usize = 4;
+const RATE: f32 = 0.025;
+const TEMPERATURE: f32 = 0.06;
 const CLEAN_SHARE: f32 = 0.35;
 const WARPS: usize = 256;
 /// The share of places that lie beside their minutia.
-const MOVED_SHARE: f32 = 0.5;
+const MOVED_SHARE: f32 = 0.4;
 /// Places closer than this, in pixels, are too alike to count as rivals.
 const RIVAL_PIXELS: f32 = 9.0;
 
@@ -36,7 +36,7 @@ pub struct MatedPair<'a> {
 
 impl TextureModel {
     /// The steps that the embedded model was trained for.
-    pub const STEPS: usize = 15_000;
+    pub const STEPS: usize = 13_000;
 
     /// Trains a new model on one thread.
     pub fn train(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {
