@@ -5,6 +5,7 @@
 //! that other load hits both, and each batch counts with its fastest round. The clock is the
 //! thread's processor time: by the wall clock, a busy machine interrupts the slower side more.
 
+mod search;
 #[path = "../examples/support/mod.rs"]
 mod support;
 
@@ -56,8 +57,15 @@ fn run(args: &Args) -> Result<()> {
         minutia::simd::path_name()
     );
     let mut ratios = extraction(&sets, &args.name)?;
-    if "match".contains(&args.name) {
-        ratios.extend(matching(&sets)?);
+    if ["match", "search"]
+        .iter()
+        .any(|name| name.contains(&args.name))
+    {
+        let (peer_micros, matched) = matching(&sets)?;
+        ratios.extend(matched);
+        if "search".contains(&args.name) {
+            ratios.push(("search", peer_micros / search::micros_per_template(&sets)?));
+        }
     }
     ensure!(!ratios.is_empty(), "no stage is named {:?}", args.name);
     for (name, ratio) in ratios {
@@ -89,11 +97,11 @@ fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
     ];
     let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
     let peer: Entrant<&LabelledPrint> = ("MINDTCT", &|print| used(nbis::mindtct(&print.image)?));
-    race(&prints, (1, "an image"), peer, &chosen)
+    Ok(race(&prints, (1, "an image"), peer, &chosen)?.1)
 }
 
 /// Pairs drawn evenly from all the pairs of each set, each side with its own extractor's features.
-fn matching(sets: &[Set]) -> Result<Vec<Ratio>> {
+fn matching(sets: &[Set]) -> Result<(f64, Vec<Ratio>)> {
     let prints = Vec::from_iter(sets.iter().flat_map(|set| &set.prints));
     let rows = Vec::from_iter(prints.iter().map(|print| nbis::rows(&print.candidates)));
     let templates = prints
@@ -123,14 +131,15 @@ fn matching(sets: &[Set]) -> Result<Vec<Ratio>> {
 }
 
 /// Times `peer` and each of `stages` in turn on every batch, and prints the time of one item.
+/// It gives the peer's microseconds, and the ratios.
 fn race<B>(
     batches: &[B],
     (items_per_batch, item): (usize, &str),
     peer: Entrant<B>,
     stages: &[Entrant<B>],
-) -> Result<Vec<Ratio>> {
+) -> Result<(f64, Vec<Ratio>)> {
     if stages.is_empty() {
-        return Ok(Vec::new());
+        return Ok((f64::NAN, Vec::new()));
     }
     let entrants = [&[peer], stages].concat();
     let mut fastest = vec![vec![Duration::MAX; batches.len()]; entrants.len()];
@@ -154,10 +163,10 @@ fn race<B>(
     for (name, time) in &times {
         println!("{name:<10}{time:>10.1} us {item}");
     }
-    Ok(times[1..]
+    let ratios = times[1..]
         .iter()
-        .map(|&(name, time)| (name, times[0].1 / time))
-        .collect())
+        .map(|&(name, time)| (name, times[0].1 / time));
+    Ok((times[0].1, ratios.collect()))
 }
 
 /// Keeps the compiler from dropping the work behind `result`.

@@ -8,6 +8,7 @@ use minutia::image::{MAX_SIDE, STANDARD_DPI};
 use minutia::{Image, Minutia, Template};
 
 const IMAGE_EXTENSIONS: [&str; 8] = ["wsq", "png", "tif", "tiff", "bmp", "jpg", "jpeg", "pgm"];
+const TEMPLATE_EXTENSIONS: [&str; 7] = ["xyt", "min", "iso", "ansi", "fmr", "dat", "template"];
 
 // What a file may not say about itself. Add it to a program with `#[command(flatten)]`.
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::codes::{Code, MAX_CODES, recipe};
+use super::codes::{Code, TEXTURE_CODES, recipe};
 use super::page::Entry;
 use super::{Gallery, MAX_GALLERY_TEMPLATES, atomic};
 use crate::error::{Error, Result};
@@ -35,7 +35,7 @@ impl Gallery {
     /// process leaves the previous one. A new file can be read by its owner alone, and a replaced
     /// one keeps its permissions. Errors name the file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        atomic::replace(path.as_ref(), |file| self.write(recipe(), file))
+        atomic::replace(path.as_ref(), |file| self.write(file))
             .map_err(|error| Error::from(error).in_file(path))
     }
 
@@ -47,10 +47,10 @@ impl Gallery {
         read().map_err(|error| error.in_file(&path))
     }
 
-    pub(super) fn write(&self, recipe: [u32; 3], out: &mut impl Write) -> std::io::Result<()> {
+    fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
         let mut writer = Writer::new(HEADER);
         writer.value(self.len() as u32);
-        writer.value(recipe);
+        writer.value(recipe());
         let mut block = writer.finish();
         out.write_all(&block)?;
         for page in &self.pages {
@@ -71,7 +71,7 @@ impl Gallery {
         Ok(())
     }
 
-    pub(super) fn read(input: &mut impl Read) -> Result<Self> {
+    fn read(input: &mut impl Read) -> Result<Self> {
         let mut block = Vec::new();
         read_up_to(input, HEADER.max_bytes, &mut block)?;
         if tag_of(&block) != Some(HEADER.tag) {
@@ -118,7 +118,7 @@ impl Gallery {
 
 fn as_codes(bytes: &[u8]) -> Result<&[Code]> {
     match bytes.as_chunks() {
-        (codes, []) if codes.len() <= MAX_CODES => Ok(codes),
+        (codes, []) if codes.len() <= TEXTURE_CODES => Ok(codes),
         _ => Err(malformed("a template's codes have the wrong length")),
     }
 }

@@ -8,8 +8,6 @@ mod options;
 mod page;
 mod search;
 mod short_list;
-#[cfg(test)]
-mod tests;
 
 use std::collections::HashMap;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::codes::{Code, codes_of};
+use super::codes::{Code, GEOMETRY_CODES, TEXTURE_CODES, codes_of};
 use crate::matching::template::{Template, Texture};
 
 /// One template as a gallery keeps it.
@@ -23,14 +23,14 @@ impl Entry<'_> {
     pub fn with<T>(id: u64, template: &Template, take: impl FnOnce(Entry) -> T) -> T {
         let (texture, foreign_model) = match &template.texture {
             Texture::None => (Vec::new(), None),
-            Texture::Own(side) => (codes_of(side), None),
+            Texture::Own(side) => (codes_of(side, TEXTURE_CODES), None),
             Texture::Foreign { model, .. } => (Vec::new(), Some(*model)),
         };
         take(Entry {
             id,
             template: &template.to_bytes(),
             foreign_model,
-            geometry: &codes_of(template.geometry()),
+            geometry: &codes_of(template.geometry(), GEOMETRY_CODES),
             texture: &texture,
         })
     }
@@ -46,7 +46,7 @@ pub(super) struct Page {
 
 impl Page {
     /// Small enough that a change moves little, and large enough to stream.
-    pub const CAPACITY: usize = if cfg!(test) { 4 } else { 128 };
+    pub const CAPACITY: usize = 128;
 
     #[inline(always)]
     pub fn entry(&self, slot: usize) -> Entry<'_> {

@@ -1,5 +1,6 @@
 //! A search from start to end, on one thread or several.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Gallery;
@@ -73,7 +74,7 @@ impl Gallery {
 /// The probe's sieve for each basis, made when a template first needs it.
 struct Sieves<'a> {
     probe: &'a Template,
-    made: [std::sync::OnceLock<Sieve>; 2],
+    made: [OnceLock<Sieve>; 2],
 }
 
 impl<'a> Sieves<'a> {

@@ -1,0 +1,64 @@
+//! What the benchmarks of the gallery share.
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+pub mod distractors;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::Result;
+use minutia::matching::SearchOptions;
+use minutia::{Gallery, Template};
+
+use crate::support::data::{self, Set};
+use distractors::Distractors;
+
+/// The size of the gallery that `ratio search` and the accuracy are measured on.
+pub const TEMPLATES: u64 = 100_000;
+const ROUNDS: usize = 3;
+
+/// One print from the start of each set, and one from its middle.
+pub fn some_probes(sets: &[Set]) -> Result<Vec<Template>> {
+    let prints = (sets.iter()).flat_map(|set| set.prints.iter().step_by(set.prints.len() / 2 + 1));
+    prints
+        .map(|print| Ok(Template::from_image(&print.image)?))
+        .collect()
+}
+
+/// The mean over `probes` of the seconds that the fastest of a few searches took.
+pub fn seconds_per_search(gallery: &Gallery, probes: &[Template], threads: usize) -> Result<f64> {
+    let options = SearchOptions {
+        threads,
+        ..SearchOptions::default()
+    };
+    let mut fastest = vec![f64::MAX; probes.len()];
+    for _ in 0..ROUNDS {
+        for (probe, fastest) in probes.iter().zip(&mut fastest) {
+            let start = Instant::now();
+            black_box(gallery.search(probe, &options)?);
+            *fastest = fastest.min(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(fastest.iter().sum::<f64>() / probes.len() as f64)
+}
+
+/// The microseconds that a search on one thread takes for each of [`TEMPLATES`], short list
+/// included. It prints that, and the same for two threads.
+pub fn micros_per_template(test: &[Set]) -> Result<f64> {
+    let distractors = Distractors::new(&data::sets(&data::root()?, "train", "mindtct")?)?;
+    let mut gallery = Gallery::new();
+    for id in 0..TEMPLATES {
+        gallery.add(id, &distractors.make(id)?)?;
+    }
+    let probes = some_probes(test)?;
+    let micros = |threads| -> Result<f64> {
+        Ok(seconds_per_search(&gallery, &probes, threads)? * 1e6 / TEMPLATES as f64)
+    };
+    let (one, two) = (micros(1)?, micros(2)?);
+    println!("search    {one:>10.3} us a template of {TEMPLATES}");
+    println!(
+        "search    {two:>10.3} us on two threads: {:.2} times as fast",
+        one / two
+    );
+    Ok(one)
+}
