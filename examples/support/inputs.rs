@@ -113,8 +113,17 @@ impl Inputs {
 
     /// The images in `folder`, in the order of their names. Other and hidden files are passed over.
     pub fn prints(&self, folder: &Path) -> Result<Vec<PrintFile>> {
+        self.images_and(&[], folder)
+    }
+
+    /// The same, with the files of minutiae and the stored templates.
+    pub fn templates(&self, folder: &Path) -> Result<Vec<PrintFile>> {
+        self.images_and(&TEMPLATE_EXTENSIONS, folder)
+    }
+
+    fn images_and(&self, others: &[&str], folder: &Path) -> Result<Vec<PrintFile>> {
         let raw: &[&str] = if self.size.is_some() { &["raw"] } else { &[] };
-        files_in(folder, &[&IMAGE_EXTENSIONS, raw].concat())
+        files_in(folder, &[&IMAGE_EXTENSIONS, raw, others].concat())
     }
 
     fn parse(&self, path: &Path, kind: FileKind, bytes: &[u8]) -> Result<Input> {
