@@ -27,7 +27,11 @@ pub fn mindtct(image: &Image) -> Result<Vec<Minutia>> {
 
 /// BOZORTH3's score.
 pub fn bozorth3<F: AsRef<[Minutia]>>(probe: &F, reference: &F) -> Result<f32> {
-    Ok(fprint_bozorth3::match_score(&rows(probe.as_ref()), &rows(reference.as_ref())) as f32)
+    let (probe, reference) = (rows(probe.as_ref()), rows(reference.as_ref()));
+    // The port overruns a table on rare pairs. The other order scores almost alike.
+    let score = |a, b| std::panic::catch_unwind(|| fprint_bozorth3::match_score(a, b) as f32);
+    let scored = score(&probe, &reference).or_else(|_| score(&reference, &probe));
+    scored.map_err(|_| Error::Callback("BOZORTH3 overflowed".into()))
 }
 
 /// The best 150 as xyt rows. BOZORTH3 sees only differences, so any height serves to turn y over.

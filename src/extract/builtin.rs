@@ -6,12 +6,12 @@ use crate::error::{Error, Result};
 use crate::features::Flow;
 use crate::image::{Image, Ridges};
 use crate::minutia::Minutia;
-use crate::verify::{ConvVerifier, best_distinct, shows_finger};
+use crate::verify::{ConvVerifier, best_distinct, eased, shows_finger};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
-const THRESHOLD: f32 = 0.15;
-/// A poor print keeps this many of its best.
-const KEEP_AT_LEAST: usize = 12;
+const THRESHOLD: f32 = 0.3;
+/// A second look at the doubtful pays; a third does not.
+const FURTHER_LOOKS: usize = 1;
 
 /// Finds minutiae directly in the grey values. No stage prefers a direction, so a turned image
 /// gives the turned minutiae.
@@ -19,7 +19,7 @@ const KEEP_AT_LEAST: usize = 12;
 pub struct BuiltinExtractor<'a> {
     /// Judges and corrects the candidates.
     pub verifier: &'a ConvVerifier,
-    /// The least probability kept.
+    /// The least probability kept. It is lowered for a print that has few minutiae.
     pub threshold: f32,
 }
 
@@ -38,8 +38,12 @@ impl BuiltinExtractor<'_> {
         let flow = Flow::new(ridges);
         let period = flow.period();
         check_resolution(image, period)?;
-        let assessed = self.verifier.look(ridges, &flow.zeros(), 1.0);
-        let kept = best_distinct(&assessed, ridges.dpi(), self.threshold, KEEP_AT_LEAST);
+        let assessed = self
+            .verifier
+            .look_again(ridges, &flow.zeros(), FURTHER_LOOKS);
+        let kept = best_distinct(&assessed, ridges.dpi(), |count| {
+            eased(self.threshold, count)
+        });
         let minutiae: Vec<Minutia> = kept.iter().map(|kept| kept.minutia).collect();
         if !shows_finger(period.is_some(), &minutiae) {
             return Err(Error::NoFinger);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Verifier;
 use crate::error::Result;
-use crate::image::{Frame, Grid, Ridges, WAVE_LIMIT};
+use crate::image::{Frame, Grid, Ridges, STANDARD_DPI, WAVE_LIMIT};
 use crate::learn::labelled::logistic;
 use crate::learn::net::Activation::{Linear, Relu};
 use crate::learn::net::{Architecture, Layer, Network};
@@ -27,14 +27,21 @@ pub(super) const ARCHITECTURE: Architecture = Architecture {
 };
 pub(super) static GRID: LazyLock<Grid> = LazyLock::new(|| Grid::square(ARCHITECTURE.side, 1.8));
 
-/// The outputs, of which only the first five are used: the logit of being genuine, the shift along
-/// and across and the turn to the true minutia, and the logit of being an ending.
+/// The outputs, of which only the first six are used: the logit of being genuine, the shift along
+/// and across and the turn to the true minutia, the logit of being an ending, and that of a
+/// true minutia within reach.
 pub(super) const OUTPUTS: usize = 16;
 pub(super) const SHIFT_UNIT: f32 = 4.0;
 pub(super) const TURN_UNIT: f32 = 0.2;
 
 /// Chosen by BOZORTH3's errors on the fingers kept aside from training.
-const THRESHOLD: f32 = 0.1;
+const THRESHOLD: f32 = 0.12;
+const FURTHER_LOOKS: usize = 2;
+/// A candidate needs no further look if it is this probable and moved less than this, or if a
+/// true minutia within its reach is less probable than this.
+const SETTLED: f32 = 0.85;
+const SETTLED_PIXELS: f32 = 5.0;
+const LEAST_REACHABLE: f32 = 0.15;
 
 /// The default verifier. Besides a probability it gives each candidate a corrected position and
 /// direction, and its kind.
@@ -75,14 +82,39 @@ impl ConvVerifier {
         writer.finish()
     }
 
-    /// [`assess`](Verifier::assess) for candidates that need no check. A `handedness` of -1 shows
-    /// the network the mirror image, whose errors are partly others.
-    pub(crate) fn look(
+    /// Assesses candidates that need no check, and then looks up to `further` more times at those
+    /// still in doubt, from where the last look put them.
+    pub(crate) fn look_again(
+        &self,
+        ridges: &Ridges,
+        candidates: &[Minutia],
+        further: usize,
+    ) -> Vec<Minutia> {
+        let mut minutiae = candidates.to_vec();
+        let mut open: Vec<usize> = (0..minutiae.len()).collect();
+        // Every other look is at the mirror image, where the network's errors are partly others.
+        for handedness in [1.0, -1.0].into_iter().cycle().take(1 + further) {
+            let places: Vec<Minutia> = open.iter().map(|&index| minutiae[index]).collect();
+            let mut seen = self.look(ridges, &places, handedness).into_iter();
+            open.retain(|&index| {
+                let (minutia, reachable) = seen.next().expect("one for each place");
+                let stayed = minutia.distance_to(&minutiae[index])
+                    < SETTLED_PIXELS * ridges.dpi() / STANDARD_DPI;
+                minutiae[index] = minutia;
+                reachable > LEAST_REACHABLE
+                    && !(stayed && (minutia.quality > SETTLED || handedness < 0.0))
+            });
+        }
+        minutiae
+    }
+
+    /// Each candidate corrected, and the probability of a true minutia within its reach.
+    fn look(
         &self,
         ridges: &Ridges,
         candidates: &[Minutia],
         handedness: f32,
-    ) -> Vec<Minutia> {
+    ) -> Vec<(Minutia, f32)> {
         let frames: Vec<Frame> = candidates
             .iter()
             .map(|m| ridges.frame(m).scaled(1.0, handedness))
@@ -94,7 +126,7 @@ impl ConvVerifier {
         let corrected = |((candidate, frame), outputs): ((&Minutia, &Frame), &[f32])| {
             let (x, y) = frame.point(outputs[1] * SHIFT_UNIT, outputs[2] * SHIFT_UNIT);
             let (x, y) = ridges.to_image(x, y);
-            Minutia {
+            let minutia = Minutia {
                 x: x.clamp(0.0, (width - 1) as f32),
                 y: y.clamp(0.0, (height - 1) as f32),
                 direction: candidate.direction
@@ -105,7 +137,8 @@ impl ConvVerifier {
                     Kind::Bifurcation
                 },
                 quality: logistic(outputs[0]),
-            }
+            };
+            (minutia, logistic(outputs[5]))
         };
         candidates
             .iter()
@@ -119,7 +152,12 @@ impl ConvVerifier {
 impl Verifier for ConvVerifier {
     fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
         ridges.check_candidates(candidates)?;
-        Ok(self.look(ridges, candidates, 1.0))
+        Ok(self.look_again(ridges, candidates, 0))
+    }
+
+    fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        ridges.check_candidates(candidates)?;
+        Ok(self.look_again(ridges, candidates, FURTHER_LOOKS))
     }
 
     fn threshold(&self) -> f32 {

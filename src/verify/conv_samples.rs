@@ -20,10 +20,20 @@ const CUT_MARGIN: f32 = 6.0;
 /// The labeller's confidence that counts as a probability of 0; `SURE_QUALITY` and a little is 1.
 const DOUBTFUL_QUALITY: f32 = 0.1;
 
+/// A candidate is moved to a true minutia this far away, even if that makes it a false one.
+const REACH_PIXELS: f32 = 22.0;
+const REACH_DEGREES: f32 = 60.0;
+
+fn probability(reference: &Minutia) -> f32 {
+    ((reference.quality - DOUBTFUL_QUALITY) / SURE_QUALITY).clamp(0.0, 1.0)
+}
+
 /// What the network should say of a patch. `None` where the reference does not tell.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Target {
     pub genuine: Option<f32>,
+    /// The probability of a true minutia within reach, which a false candidate may have too.
+    pub reachable: f32,
     /// The shift along, the shift across and the turn, in the network's units.
     pub correction: Option<[f32; 3]>,
     pub is_ending: Option<bool>,
@@ -79,14 +89,25 @@ impl<'a> Scene<'a> {
         patch.iter_mut().for_each(|value| *value *= gain);
 
         let dpi = self.ridges.dpi();
-        let Some(truth) = nearest_within_tolerance(&place, &self.reference, dpi, 0.0) else {
+        let tolerated =
+            |least_quality| nearest_within_tolerance(&place, &self.reference, dpi, least_quality);
+        let genuine = match tolerated(SURE_QUALITY).or(tolerated(0.0)) {
+            Some(truth) => Some(probability(truth)),
+            None => label(&place, &self.reference, dpi).map(f32::from),
+        };
+        let reach = REACH_PIXELS * dpi / STANDARD_DPI;
+        let within_reach = self
+            .reference
+            .iter()
+            .filter(|m| m.is_near(&place, reach, REACH_DEGREES));
+        let nearest =
+            || within_reach.min_by(|a, b| a.distance_to(&place).total_cmp(&b.distance_to(&place)));
+        let Some(truth) = tolerated(0.0).or_else(nearest) else {
             return Target {
-                genuine: label(&place, &self.reference, dpi).map(f32::from),
+                genuine,
                 ..Target::default()
             };
         };
-        let sure = nearest_within_tolerance(&place, &self.reference, dpi, SURE_QUALITY);
-        let confidence = sure.unwrap_or(truth).quality;
         let (from, to) = (
             self.ridges.to_wave(place.x, place.y),
             self.ridges.to_wave(truth.x, truth.y),
@@ -94,7 +115,8 @@ impl<'a> Scene<'a> {
         let (u, v) = (-place.direction).turn(to.0 - from.0, to.1 - from.1);
         let turn = (truth.direction - place.direction).signed_radians() * along / across;
         Target {
-            genuine: Some(((confidence - DOUBTFUL_QUALITY) / SURE_QUALITY).clamp(0.0, 1.0)),
+            genuine,
+            reachable: probability(truth),
             correction: Some([
                 u / along / SHIFT_UNIT,
                 v / across / SHIFT_UNIT,

@@ -21,6 +21,9 @@ const FINE_TUNING_RATE: f32 = 0.003;
 /// The weights of the correction and the kind in the loss, beside 1 for being genuine.
 const CORRECTION_WEIGHT: f32 = 0.5;
 const KIND_WEIGHT: f32 = 0.1;
+const REACHABLE_WEIGHT: f32 = 0.2;
+/// A false candidate's correction need only land near enough for a second look.
+const FAR_WEIGHT: f32 = 0.3;
 /// Errors of the correction count by their size beyond this, so that wrong labels pull little.
 const HUBER_KNEE: f32 = 0.25;
 
@@ -105,6 +108,7 @@ fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
     let mut total = 0.0;
     for (index, weight, truth) in [
         (0, 1.0, target.genuine),
+        (5, REACHABLE_WEIGHT, Some(target.reachable)),
         (4, KIND_WEIGHT, target.is_ending.map(f32::from)),
     ] {
         if let Some(truth) = truth {
@@ -113,7 +117,11 @@ fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
             total += weight * (logit.max(0.0) + (-logit.abs()).exp().ln_1p() - truth * logit);
         }
     }
-    let weight = CORRECTION_WEIGHT * target.genuine.unwrap_or(0.0);
+    let weight = CORRECTION_WEIGHT
+        * target
+            .genuine
+            .unwrap_or(0.0)
+            .max(FAR_WEIGHT * target.reachable);
     for (index, truth) in (1..).zip(target.correction.into_iter().flatten()) {
         let error = outputs[index] - truth;
         let size = error.hypot(HUBER_KNEE);

@@ -19,7 +19,7 @@ const LEAST_HIT_SHARE: f32 = 0.3;
 const HIT_PIXELS: f32 = 10.0;
 const HIT_DEGREES: f32 = 30.0;
 
-/// Whether an image with this `flow` and these verified `minutiae` shows a finger.
+/// Whether an image shows a finger: by a ridge period, or else by its verified `minutiae`.
 pub(crate) fn shows_finger(has_period: bool, minutiae: &[Minutia]) -> bool {
     has_period || minutiae.iter().filter(|m| m.quality > PLAIN).count() >= LEAST_PLAIN
 }
@@ -31,17 +31,24 @@ pub(super) fn has_finger(ridges: &Ridges) -> bool {
 
 /// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
 /// print's candidates look no better, but they do include what little it shows.
-pub(super) fn check_fit(ridges: &Ridges, assessed: &[Minutia]) -> Result<()> {
-    let genuine = assessed.iter().filter(|m| m.quality > 0.5).count();
+pub(super) fn check_fit(
+    ridges: &Ridges,
+    candidates: &[Minutia],
+    assessed: &[Minutia],
+) -> Result<()> {
+    let pixels = HIT_PIXELS * ridges.dpi() / STANDARD_DPI;
+    let is_genuine = |(m, candidate): &(&Minutia, &Minutia)| {
+        m.quality > 0.5 && m.is_near(candidate, pixels, HIT_DEGREES)
+    };
+    let genuine = assessed.iter().zip(candidates).filter(is_genuine).count();
     if assessed.len() < LEAST_TO_JUDGE || genuine as f32 >= FITTING_SHARE * assessed.len() as f32 {
         return Ok(());
     }
     let plain = plain_minutiae(ridges, &Flow::new(ridges));
-    let pixels = HIT_PIXELS * ridges.dpi() / STANDARD_DPI;
     let hits = plain
         .iter()
         .filter(|m| {
-            assessed
+            candidates
                 .iter()
                 .any(|candidate| candidate.is_near(m, pixels, HIT_DEGREES))
         })
@@ -58,8 +65,8 @@ pub(super) fn check_fit(ridges: &Ridges, assessed: &[Minutia]) -> Result<()> {
 }
 
 fn plain_minutiae(ridges: &Ridges, flow: &Flow) -> Vec<Minutia> {
-    let assessed = ConvVerifier::embedded().look(ridges, &flow.zeros(), 1.0);
-    best_distinct(&assessed, ridges.dpi(), PLAIN, 0)
+    let assessed = ConvVerifier::embedded().look_again(ridges, &flow.zeros(), 0);
+    best_distinct(&assessed, ridges.dpi(), |_| PLAIN)
         .iter()
         .map(|kept| kept.minutia)
         .collect()

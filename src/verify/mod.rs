@@ -14,8 +14,8 @@ pub use labels::{LabelledPrint, label};
 pub use load::verifier_from_bytes;
 
 pub(crate) use evidence::shows_finger;
-pub(crate) use verifier::best_distinct;
 pub use verifier::{Kept, Verifier, VerifyOptions};
+pub(crate) use verifier::{best_distinct, eased};
 
 pub(crate) mod published;
 pub use published::{

@@ -7,6 +7,8 @@ use crate::minutia::Minutia;
 
 /// BOZORTH3 scores 0 for a print with fewer minutiae.
 const BOZORTH_MINIMUM: usize = 10;
+/// From this many minutiae on, the threshold holds in full.
+const PLENTY: f32 = 40.0;
 /// Candidates this close after correction are one minutia.
 const MERGE_PIXELS: f32 = 5.0;
 const MERGE_DEGREES: f32 = 35.0;
@@ -14,7 +16,8 @@ const MERGE_DEGREES: f32 = 35.0;
 /// Which candidates [`Verifier::verify_with`] keeps.
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
-    /// The least probability kept; `None` takes the verifier's own.
+    /// The least probability kept. `None` takes the verifier's own, and lowers it for a print
+    /// that has few minutiae.
     pub threshold: Option<f32>,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
@@ -50,6 +53,13 @@ pub trait Verifier: Send + Sync {
     /// whatever this verifier can correct.
     fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>>;
 
+    /// Each candidate, in order, corrected as far as this verifier can, with the probability of the
+    /// minutia that it has become. That is higher than [`assess`](Self::assess) gives for a false
+    /// candidate that could be moved onto a true minutia.
+    fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        self.assess(ridges, candidates)
+    }
+
     /// The least probability worth keeping for a matcher.
     fn threshold(&self) -> f32;
 
@@ -78,19 +88,25 @@ pub trait Verifier: Send + Sync {
                 "the threshold {threshold} is outside 0 to 1"
             )));
         }
-        let mut assessed = self.assess(ridges, candidates)?;
+        let assessed = if options.correct {
+            self.settle(ridges, candidates)?
+        } else {
+            let assessed = self.assess(ridges, candidates)?;
+            let unmoved = |(m, candidate): (Minutia, &Minutia)| Minutia {
+                quality: m.quality,
+                ..*candidate
+            };
+            assessed.into_iter().zip(candidates).map(unmoved).collect()
+        };
         if options.check_fit {
-            check_fit(ridges, &assessed)?;
+            check_fit(ridges, candidates, &assessed)?;
         }
-        if !options.correct {
-            for (minutia, candidate) in assessed.iter_mut().zip(candidates) {
-                *minutia = Minutia {
-                    quality: minutia.quality,
-                    ..*candidate
-                };
-            }
-        }
-        let mut kept = best_distinct(&assessed, ridges.dpi(), threshold, options.keep_at_least);
+        let least_probability = |count| match options.threshold {
+            _ if count < options.keep_at_least => 0.0,
+            Some(fixed) => fixed,
+            None => eased(threshold, count),
+        };
+        let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
         let is_poor = kept
             .iter()
             .filter(|kept| kept.minutia.quality > 0.5)
@@ -104,12 +120,18 @@ pub trait Verifier: Send + Sync {
     }
 }
 
-/// The minutiae that reach `threshold`, or the best `at_least`, best first and without twins.
+/// `threshold`, lowered while only `count` minutiae are kept: a matcher that is short of minutiae
+/// gains even from doubtful ones.
+pub(crate) fn eased(threshold: f32, count: usize) -> f32 {
+    threshold * (count as f32 / PLENTY).clamp(0.35, 1.0).powi(3)
+}
+
+/// The best minutiae first, without twins, while they reach the `least_probability` for the count
+/// that is kept so far.
 pub(crate) fn best_distinct(
     assessed: &[Minutia],
     dpi: f32,
-    threshold: f32,
-    at_least: usize,
+    least_probability: impl Fn(usize) -> f32,
 ) -> Vec<Kept> {
     let mut order: Vec<usize> = (0..assessed.len()).collect();
     order.sort_by(|&a, &b| assessed[b].quality.total_cmp(&assessed[a].quality));
@@ -117,7 +139,7 @@ pub(crate) fn best_distinct(
     let mut kept: Vec<Kept> = Vec::new();
     for index in order {
         let minutia = assessed[index];
-        if minutia.quality < threshold && kept.len() >= at_least {
+        if minutia.quality < least_probability(kept.len()) {
             break;
         }
         if !kept

@@ -146,8 +146,8 @@ pub struct Distrusting<'a> {
     verifier: &'a dyn Verifier,
 }
 
-impl Verifier for Distrusting<'_> {
-    fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+impl Distrusting<'_> {
+    fn discounted(&self, ridges: &Ridges, mut assessed: Vec<Minutia>) -> Result<Vec<Minutia>> {
         let (map, image) = (self.map.size(), ridges.image_size());
         if map != image {
             return Err(Error::InvalidArgument(format!(
@@ -155,12 +155,21 @@ impl Verifier for Distrusting<'_> {
                 map.0, map.1, image.0, image.1
             )));
         }
-        let mut assessed = self.verifier.assess(ridges, candidates)?;
         for minutia in &mut assessed {
             let margin = AdjustmentMap::REWRITTEN - self.map.at(minutia);
             minutia.quality *= (margin / (AdjustmentMap::REWRITTEN - HARMLESS)).clamp(0.0, 1.0);
         }
         Ok(assessed)
+    }
+}
+
+impl Verifier for Distrusting<'_> {
+    fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        self.discounted(ridges, self.verifier.assess(ridges, candidates)?)
+    }
+
+    fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        self.discounted(ridges, self.verifier.settle(ridges, candidates)?)
     }
 
     fn threshold(&self) -> f32 {
