@@ -20,11 +20,8 @@ impl Angle {
     pub fn from_radians(radians: f32) -> Self {
         let wrapped = radians - TAU * (radians / TAU).floor();
         // Rounding can leave the result just outside the turn; NaN stays, to be reported.
-        Self(if wrapped >= TAU || wrapped < 0.0 {
-            0.0
-        } else {
-            wrapped
-        })
+        let is_inside = (0.0..TAU).contains(&wrapped) || wrapped.is_nan();
+        Self(if is_inside { wrapped } else { 0.0 })
     }
 
     /// Any number of degrees, wrapped to one turn.
@@ -141,6 +138,23 @@ impl Minutia {
     pub fn distance_to(&self, other: &Self) -> f32 {
         let (dx, dy) = (self.x - other.x, self.y - other.y);
         (dx * dx + dy * dy).sqrt()
+    }
+
+    /// The mean of two sightings of one minutia, of the surer one's kind.
+    pub(crate) fn midpoint(&self, other: &Self) -> Self {
+        let half_turn =
+            Angle::from_radians((other.direction - self.direction).signed_radians() / 2.0);
+        Self {
+            x: self.x.midpoint(other.x),
+            y: self.y.midpoint(other.y),
+            direction: self.direction + half_turn,
+            kind: if self.quality >= other.quality {
+                self.kind
+            } else {
+                other.kind
+            },
+            quality: self.quality.midpoint(other.quality),
+        }
     }
 
     /// Whether `other` lies within `pixels` and points the same way within `degrees`.

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::features::Flow;
 use crate::image::{Image, Ridges};
 use crate::minutia::Minutia;
-use crate::verify::{ConvVerifier, best_distinct, eased, shows_finger};
+use crate::verify::{ConvVerifier, best_distinct, eased, minutiae_show_finger};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
 const THRESHOLD: f32 = 0.3;
@@ -45,10 +45,14 @@ impl BuiltinExtractor<'_> {
             eased(self.threshold, count)
         });
         let minutiae: Vec<Minutia> = kept.iter().map(|kept| kept.minutia).collect();
-        if !shows_finger(period.is_some(), &minutiae) {
+        if period.is_none() && !minutiae_show_finger(ridges, &minutiae) {
             return Err(Error::NoFinger);
         }
-        Ok(minutiae)
+        // Doubtful minutiae may fill up a list, but are worth nothing alone.
+        let has_any = minutiae
+            .first()
+            .is_some_and(|best| best.quality >= self.threshold);
+        Ok(if has_any { minutiae } else { Vec::new() })
     }
 }
 

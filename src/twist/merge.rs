@@ -1,7 +1,7 @@
 //! One list from two extractions of the same image.
 
 use crate::image::STANDARD_DPI;
-use crate::minutia::{Angle, MAX_MINUTIAE, Minutia};
+use crate::minutia::{MAX_MINUTIAE, Minutia};
 
 /// Minutiae this close, at 500 dpi, are one seen twice.
 const SAME_PIXELS: f32 = 10.0;
@@ -22,7 +22,7 @@ pub(super) fn merge(first: &[Minutia], second: &[Minutia], dpi: f32) -> Vec<Minu
     let mut merged = first.to_vec();
     for (index, again) in second.iter().enumerate() {
         match nearest(again, first).filter(|&twin| nearest(&first[twin], second) == Some(index)) {
-            Some(twin) => merged[twin] = mean(&first[twin], again),
+            Some(twin) => merged[twin] = first[twin].midpoint(again),
             None => merged.push(*again),
         }
     }
@@ -30,24 +30,9 @@ pub(super) fn merge(first: &[Minutia], second: &[Minutia], dpi: f32) -> Vec<Minu
     merged
 }
 
-fn mean(a: &Minutia, b: &Minutia) -> Minutia {
-    let half_turn = Angle::from_radians((b.direction - a.direction).signed_radians() / 2.0);
-    Minutia {
-        x: a.x.midpoint(b.x),
-        y: a.y.midpoint(b.y),
-        direction: a.direction + half_turn,
-        kind: if a.quality >= b.quality {
-            a.kind
-        } else {
-            b.kind
-        },
-        quality: a.quality.midpoint(b.quality),
-    }
-}
-
 #[test]
 fn twins_are_averaged_across_east_and_the_rest_stay() {
-    let at = |x, degrees| Minutia::new(x, 0.0, Angle::from_degrees(degrees));
+    let at = |x, degrees| Minutia::new(x, 0.0, crate::Angle::from_degrees(degrees));
     let first = [at(0.0, 350.0), at(50.0, 0.0)];
     let second = [at(8.0, 0.0), at(4.0, 20.0), at(50.0, 180.0)];
     let expected = [at(2.0, 5.0), first[1], second[0], second[2]];

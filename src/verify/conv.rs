@@ -41,7 +41,7 @@ const FURTHER_LOOKS: usize = 2;
 /// true minutia within its reach is less probable than this.
 const SETTLED: f32 = 0.85;
 const SETTLED_PIXELS: f32 = 5.0;
-const LEAST_REACHABLE: f32 = 0.15;
+const LEAST_REACHABLE: f32 = 0.12;
 
 /// The default verifier. Besides a probability it gives each candidate a corrected position and
 /// direction, and its kind.
@@ -100,9 +100,16 @@ impl ConvVerifier {
                 let (minutia, reachable) = seen.next().expect("one for each place");
                 let stayed = minutia.distance_to(&minutiae[index])
                     < SETTLED_PIXELS * ridges.dpi() / STANDARD_DPI;
-                minutiae[index] = minutia;
-                reachable > LEAST_REACHABLE
-                    && !(stayed && (minutia.quality > SETTLED || handedness < 0.0))
+                let is_confirmed = stayed && handedness < 0.0;
+                minutiae[index] = match is_confirmed {
+                    true => Minutia {
+                        quality: minutia.quality,
+                        ..minutia.midpoint(&minutiae[index])
+                    },
+                    false => minutia,
+                };
+                let is_settled = is_confirmed || stayed && minutia.quality > SETTLED;
+                reachable > LEAST_REACHABLE && !is_settled
             });
         }
         minutiae

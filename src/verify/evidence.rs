@@ -8,25 +8,29 @@ use crate::minutia::Minutia;
 
 /// A minutia of this probability is plain to see.
 const PLAIN: f32 = 0.7;
-/// Ridges too broken to show a period are still a finger's with this many plain minutiae.
+/// Noise shows fewer plain minutiae than this, and fewer than one in this many pixels.
 const LEAST_PLAIN: usize = 5;
+const PIXELS_PER_PLAIN: usize = 60_000;
 /// Fewer candidates, or fewer plain minutiae, than this are too few to tell a misfit.
 const LEAST_TO_JUDGE: usize = 10;
 /// Candidates of which this share look genuine fit, and need no closer look.
 const FITTING_SHARE: f32 = 0.4;
 /// By chance, foreign candidates hit about one in ten of an image's minutiae.
-const LEAST_HIT_SHARE: f32 = 0.3;
+const LEAST_HIT_SHARE: f32 = 0.25;
+const COVERED_PIXELS: f32 = 60.0;
 const HIT_PIXELS: f32 = 10.0;
 const HIT_DEGREES: f32 = 30.0;
 
-/// Whether an image shows a finger: by a ridge period, or else by its verified `minutiae`.
-pub(crate) fn shows_finger(has_period: bool, minutiae: &[Minutia]) -> bool {
-    has_period || minutiae.iter().filter(|m| m.quality > PLAIN).count() >= LEAST_PLAIN
+/// Whether ridges too broken to show a period are still a finger's, by their verified `minutiae`.
+pub(crate) fn minutiae_show_finger(ridges: &Ridges, minutiae: &[Minutia]) -> bool {
+    let (width, height) = ridges.size();
+    let needed = LEAST_PLAIN.max(width * height / PIXELS_PER_PLAIN);
+    minutiae.iter().filter(|m| m.quality > PLAIN).count() >= needed
 }
 
 pub(super) fn has_finger(ridges: &Ridges) -> bool {
     let flow = Flow::new(ridges);
-    flow.period().is_some() || shows_finger(false, &plain_minutiae(ridges, &flow))
+    flow.period().is_some() || minutiae_show_finger(ridges, &plain_minutiae(ridges, &flow))
 }
 
 /// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
@@ -44,7 +48,14 @@ pub(super) fn check_fit(
     if assessed.len() < LEAST_TO_JUDGE || genuine as f32 >= FITTING_SHARE * assessed.len() as f32 {
         return Ok(());
     }
-    let plain = plain_minutiae(ridges, &Flow::new(ridges));
+    // An extractor may pass over a faint part of its own image, so only what it covers counts.
+    let mut plain = plain_minutiae(ridges, &Flow::new(ridges));
+    let reach = COVERED_PIXELS * ridges.dpi() / STANDARD_DPI;
+    plain.retain(|m| {
+        candidates
+            .iter()
+            .any(|candidate| candidate.distance_to(m) < reach)
+    });
     let hits = plain
         .iter()
         .filter(|m| {
@@ -57,7 +68,7 @@ pub(super) fn check_fit(
         && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
     {
         return Err(Error::CandidatesDoNotFit(format!(
-            "they hit {hits} of its {} plain minutiae",
+            "they hit {hits} of the {} plain minutiae among them",
             plain.len()
         )));
     }

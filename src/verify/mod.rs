@@ -13,7 +13,7 @@ pub use conv::ConvVerifier;
 pub use labels::{LabelledPrint, label};
 pub use load::verifier_from_bytes;
 
-pub(crate) use evidence::shows_finger;
+pub(crate) use evidence::minutiae_show_finger;
 pub use verifier::{Kept, Verifier, VerifyOptions};
 pub(crate) use verifier::{best_distinct, eased};
 

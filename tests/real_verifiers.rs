@@ -1,4 +1,4 @@
-//! The error rates of the wedge, Gabor and fused verifiers on real prints. `--nocapture` shows them.
+//! The error rates of the verifiers on real prints. `--nocapture` shows them.
 
 #[path = "../examples/support/mod.rs"]
 mod support;
@@ -167,4 +167,40 @@ fn the_wedge_energies_are_not_linearly_separable() {
         fisher.criterion()
     );
     assert!(rates[0] > 10.0 && rates[1] > verifier_eer(WedgeVerifier::embedded(), &test));
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn the_default_verifier_serves_an_extractor_that_it_never_saw_too() {
+    for (source, target) in [("mindtct", 3.0), ("fingerjetfx", 4.5)] {
+        let eer = verifier_eer(ConvVerifier::embedded(), &prints("test", source));
+        println!("default verifier on {source}: EER {eer:.2}%");
+        assert!(eer <= target);
+    }
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn a_prints_own_candidates_fit_and_another_fingers_seldom_do() {
+    for source in ["mindtct", "fingerjetfx"] {
+        let (prints, verifier) = (prints("test", source), ConvVerifier::embedded());
+        let (mut tried, mut refused) = (0, 0);
+        for (print, other) in prints.iter().zip(prints.iter().cycle().skip(8)) {
+            let kept = verifier.verify(&print.image, &print.candidates).unwrap();
+            assert!(
+                kept.len() >= 10 || print.candidates.len() < 15,
+                "{}",
+                print.finger
+            );
+            // Only those inside the image, since one outside gives the list away at once.
+            let ridges = Ridges::new(&print.image);
+            let mut foreign = other.candidates.clone();
+            foreign.retain(|candidate| ridges.check_candidates(&[*candidate]).is_ok());
+            let result = verifier.verify(&print.image, &foreign);
+            tried += 1;
+            refused += usize::from(matches!(result, Err(minutia::Error::CandidatesDoNotFit(_))));
+        }
+        println!("{source}: {refused} of {tried} foreign lists refused");
+        assert!(refused * 10 >= tried * 9);
+    }
 }
