@@ -49,3 +49,7 @@ mod published_verifiers {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/twist.md")]
 mod twist_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/search.md")]
+mod search_page {}
