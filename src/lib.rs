@@ -1,4 +1,26 @@
 //! Fingerprint minutiae: verification, extraction, matching and search.
+//!
+//! ```
+//! use minutia::{Template, synthetic::Finger};
+//!
+//! let finger = Finger::new(1); // or `Image::open`
+//! let a = Template::from_image(&finger.print(1).image)?;
+//! let b = Template::from_image(&finger.print(2).image)?;
+//! assert!(a.compare(&b)?.is_match(1e-4));
+//! # Ok::<(), minutia::Error>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
+//! | search many | [`Gallery`] |
+//! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
+//! | give a turned finger a second chance with another matcher | [`twist::Twister`] |
+//! | measure a system | [`evaluate::System`] |
+//! | read and write NBIS, ISO and ANSI files | [`formats`] |
+//!
+//! Positions are pixels of the caller's image from its top left, and directions run
+//! counter-clockwise from east, as in ISO 19794-2.
 
 pub mod evaluate;
 
@@ -53,3 +75,13 @@ mod twist_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/search.md")]
 mod search_page {}
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extraction.md")]
+mod extraction_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/models.md")]
+mod models_page {}
