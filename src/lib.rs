@@ -85,3 +85,5 @@ mod extraction_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/models.md")]
 mod models_page {}
+#[doc = include_str!("../docs/matching.md")]
+mod matching_page {}

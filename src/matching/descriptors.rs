@@ -93,6 +93,19 @@ impl Descriptors {
         self.columns[index / LANES].scales.0[index % LANES]
     }
 
+    /// The mean cosine between two of the descriptors.
+    pub fn mean_cosine(&self) -> f32 {
+        let mut sum = [0.0; WIDTH];
+        for (index, row) in self.rows[..self.count].iter().enumerate() {
+            let scale = self.scale(index);
+            for (sum, &value) in sum.iter_mut().zip(row) {
+                *sum += (f32::from(value) - BIAS as f32) * scale;
+            }
+        }
+        let count = self.count as f32;
+        (sum.iter().map(|sum| sum * sum).sum::<f32>() - count) / (count * (count - 1.0))
+    }
+
     /// The cosine between descriptor `index` and `other`'s `other_index`.
     #[inline(always)]
     pub fn cosine(&self, index: usize, other: &Self, other_index: usize) -> f32 {
@@ -137,6 +150,14 @@ pub(super) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descripto
         }
     }
     peaks
+}
+
+/// Each descriptor's highest cosine with another, and 0 in unused lanes.
+#[simd]
+pub(super) fn sameness<S: DotBytes>(simd: S, descriptors: &Descriptors) -> Vec<Lanes> {
+    let columns = peaks(simd, descriptors, descriptors).columns;
+    let used = columns[..descriptors.columns.len()].iter();
+    used.map(|[_, second]| Lanes(*second.max(0.0))).collect()
 }
 
 #[inline(always)]

@@ -9,8 +9,9 @@ use super::points::Block;
 use super::seeds::Seeds;
 use super::side::Side;
 
-/// Facts about one minutia: those of its pair, zero if it has none, and those of its surroundings.
-pub(super) const FACTS: usize = PAIR_FACTS + 8;
+/// Facts about one minutia: of its pair (zero if it has none), its descriptor and its surroundings.
+pub(super) const FACTS: usize = PAIR_FACTS + DESCRIPTOR_FACTS + 10;
+const DESCRIPTOR_FACTS: usize = 2;
 const PAIR_FACTS: usize = 8;
 /// The other print's minutiae within this many pixels are a minutia's surroundings.
 const SURROUNDINGS: f32 = 75.0;
@@ -39,11 +40,21 @@ pub(super) fn testimonies<S: Simd>(
         (block.heading_x, block.heading_y) = (Lanes(*x), Lanes(*y));
     }
     let mut all = Vec::with_capacity(a.blocks.len() + b.blocks.len());
-    for block in &carried {
-        all.push(surroundings(simd, block, &b.blocks, b.len()));
-    }
-    for block in &b.blocks {
-        all.push(surroundings(simd, block, &carried, a.len()));
+    for (side, blocks) in [[&carried, &b.blocks], [&b.blocks, &carried]]
+        .into_iter()
+        .enumerate()
+    {
+        let taken = &pairing.taken[1 - side][..sides[1 - side].points.len()];
+        for (index, block) in blocks[0].iter().enumerate() {
+            let mut testimony = surroundings(simd, block, blocks[1], taken);
+            let best = match side {
+                0 => f32x16::from_slice(simd, &seeds.peaks.rows[index * LANES..][..LANES]),
+                _ => seeds.peaks.columns[index][0],
+            };
+            testimony.facts[PAIR_FACTS] = best * 6.0 - 2.5;
+            testimony.facts[PAIR_FACTS + 1] = sides[side].sameness[index].load(simd) * 6.0 - 2.5;
+            all.push(testimony);
+        }
     }
     for pair in &pairing.pairs {
         let mut facts = pair_facts(pair, sides, seeds);
@@ -78,19 +89,19 @@ fn pair_facts<S: Simd>(pair: &Pair, [a, b]: [&Side; 2], seeds: &Seeds<S>) -> [f3
     ]
 }
 
-/// How the `count` minutiae of `others` lie around each of `own`.
+/// How the minutiae of `others`, of which the `taken` have mates, lie around each of `own`.
 #[simd]
-fn surroundings<S: Simd>(simd: S, own: &Block, others: &[Block], count: usize) -> Testimony<S> {
+fn surroundings<S: Simd>(simd: S, own: &Block, others: &[Block], taken: &[bool]) -> Testimony<S> {
     let (x, y) = (own.x.load(simd), own.y.load(simd));
     let (heading_x, heading_y) = (own.heading_x.load(simd), own.heading_y.load(simd));
     let zero = f32x16::splat(simd, 0.0);
     let [mut all, mut real, mut pull_x, mut pull_y] = [zero; 4];
-    let [mut close, mut across, mut nearest] = [zero; 3];
-    for index in 0..count {
+    let [mut paired, mut close, mut across, mut along, mut nearest] = [zero; 5];
+    for (index, &is_taken) in taken.iter().enumerate() {
         let (other, lane) = (&others[index / LANES], index % LANES);
         let (dx, dy) = (x - other.x.0[lane], y - other.y.0[lane]);
         let near = ((dx * dx + dy * dy) * -SURROUNDINGS.powi(-2) + 1.0).max(0.0);
-        let sine = heading_x * other.heading_y.0[lane] - heading_y * other.heading_x.0[lane];
+        let cosine = heading_x * other.heading_x.0[lane] + heading_y * other.heading_y.0[lane];
         let very_near = (near * near) * (near * near);
         let very_near = very_near * very_near;
         all += near;
@@ -98,13 +109,17 @@ fn surroundings<S: Simd>(simd: S, own: &Block, others: &[Block], count: usize) -
         pull_x += near * dx;
         pull_y += near * dy;
         close += very_near;
-        across += very_near * (sine * sine).min(0.5);
+        across += very_near * (-cosine * cosine + 1.0).max(0.0).min(0.5);
+        along += very_near * very_near * cosine;
+        paired += near * f32::from(is_taken);
         nearest = nearest.max(near);
     }
     // Neighbours that all lie to one side show that the other print ends here.
     let lopsided = (pull_x * pull_x + pull_y * pull_y).sqrt() / (all + 1e-3);
     let mut facts = [zero; FACTS];
-    facts[PAIR_FACTS..].copy_from_slice(&[
+    facts[PAIR_FACTS + DESCRIPTOR_FACTS..].copy_from_slice(&[
+        paired / (all + 0.1) * 3.0 - 1.0,
+        along.max(-1.5).min(1.5) * 2.0,
         own.weight.load(simd) * 2.0 - 1.0,
         all.min(20.0).sqrt() - 2.0,
         real / (all + 0.1) * 3.0 - 1.5,

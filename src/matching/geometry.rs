@@ -85,7 +85,7 @@ impl GeometryModel {
     }
 }
 
-fn rounded(values: &[f32; WIDTH]) -> Descriptor {
+pub(super) fn rounded(values: &[f32; WIDTH]) -> Descriptor {
     let largest = values.iter().fold(1e-6, |most: f32, v| most.max(v.abs()));
     values.map(|value| round_small(value * (63.0 / largest)) as i8)
 }

@@ -16,6 +16,7 @@ mod scorer;
 mod pairing;
 mod points;
 mod seeds;
+mod selection;
 mod side;
 mod stages;
 mod storage;

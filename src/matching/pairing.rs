@@ -187,7 +187,7 @@ fn offer<S: Simd>(
         + within.cosine_odds * cosine
         + within.weight_odds * (from.weight + to.weight - 1.0)
         + within.crowding_odds * (from.crowding + to.crowding) / 2.0;
-    if odds > needed {
+    if odds > needed && !from.is_heaped && !to.is_heaped {
         (pairing.taken[0][i], pairing.taken[1][j]) = (true, true);
         pairing.odds += odds;
         pairing.pairs.push(Pair {

@@ -17,6 +17,9 @@ const NOWHERE: f32 = 1e6;
 /// Neighbours within this many pixels make a minutia's place less rare.
 const CROWD_RADIUS: f32 = 60.0;
 
+/// More minutiae than this, within this many pixels of one of them, are a heap.
+const HEAP: (u32, f32) = (3, 10.0);
+
 /// One minutia. As complex numbers, with y down, a turn is a product.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Point {
@@ -27,6 +30,8 @@ pub(super) struct Point {
     pub weight: f32,
     /// The logarithm of how many minutiae nearby, itself included, point about the same way.
     pub crowding: f32,
+    /// Whether it is one of more minutiae in one place than ridges have room for. It never pairs.
+    pub is_heaped: bool,
 }
 
 /// Sixteen points.
@@ -86,7 +91,7 @@ pub(super) fn place(minutiae: &[Minutia], dpi: f32) -> Vec<Point> {
             at: (at(m) - centre) * (STANDARD_DPI / dpi),
             heading: Complex32::new(right, down),
             weight: m.quality.clamp(0.0, 1.0),
-            crowding: 0.0,
+            ..Point::default()
         }
     };
     minutiae.iter().map(point).collect()
@@ -112,15 +117,18 @@ pub(super) fn level_weights(points: &mut [Point]) -> Option<f32> {
 #[simd]
 fn measure_crowding<S: Simd>(simd: S, blocks: &[Block], points: &mut [Point]) {
     for point in points {
-        let mut crowd = f32x16::splat(simd, 0.0);
+        let (mut crowd, mut heap) = (f32x16::splat(simd, 0.0), 0);
         for block in blocks {
             let dx = block.x.load(simd) - point.at.re;
             let dy = block.y.load(simd) - point.at.im;
-            let near = ((dx * dx + dy * dy) * -CROWD_RADIUS.powi(-2) + 1.0).max(0.0);
+            let squares = dx * dx + dy * dy;
+            heap += squares.simd_lt(HEAP.1.powi(2)).to_bitmask().count_ones();
+            let near = (squares * -CROWD_RADIUS.powi(-2) + 1.0).max(0.0);
             let cosine = block.heading_x.load(simd) * point.heading.re
                 + block.heading_y.load(simd) * point.heading.im;
             crowd += near * (cosine * 4.0 - 3.0).max(0.0);
         }
+        point.is_heaped = heap > HEAP.0;
         point.crowding = rough_ln(crowd.reduce_sum().max(1.0));
     }
 }

@@ -2,12 +2,16 @@
 
 use num_complex::Complex32;
 
+use super::lanes::Lanes;
 use super::points::{Point, Points};
 
-pub(super) const TRAITS: usize = 8;
+pub(super) const TRAITS: usize = 12;
 
-/// How many minutiae there are, how sure, and how widely spread; each scaled to about ±1.
-pub(super) fn traits(points: &Points) -> [f32; TRAITS] {
+/// The last traits, which say how alike the descriptors of one print are.
+pub(super) const LIKENESS: usize = TRAITS - 3;
+
+/// How many minutiae there are, how sure, how widely spread and how alike; each scaled to about ±1.
+pub(super) fn traits(points: &Points, sameness: &[Lanes], mean_cosine: f32) -> [f32; TRAITS] {
     let count = points.len() as f32;
     let sum = |value: &dyn Fn(&Point) -> f32| points.list.iter().map(value).sum::<f32>();
     let sure = sum(&|point| point.weight.powi(4));
@@ -21,6 +25,14 @@ pub(super) fn traits(points: &Points) -> [f32; TRAITS] {
     };
     let narrowness = squares(&|point| point.at - centre) / (spread + 1.0);
     let parallelism = squares(&|point| point.heading);
+    let sameness = |power| {
+        sameness
+            .iter()
+            .flat_map(|lanes| lanes.0)
+            .map(|cosine| cosine.powi(power))
+            .sum::<f32>()
+            / count
+    };
     [
         2.0 * (count + 3.0).ln() - 7.0,
         2.0 * (points.real + 3.0).ln() - 7.0,
@@ -30,5 +42,9 @@ pub(super) fn traits(points: &Points) -> [f32; TRAITS] {
         3.0 * narrowness - 1.0,
         3.0 * parallelism - 1.5,
         3.0 * sum(&|point| point.crowding * share(point)) - 1.5,
+        3.0 * sure / (points.real + 1e-3) - 1.5,
+        4.0 * sameness(4).sqrt() - 1.0,
+        8.0 * sameness(1) - 3.0,
+        10.0 * mean_cosine.min(0.4) - 0.5,
     ]
 }

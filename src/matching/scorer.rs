@@ -116,3 +116,17 @@ impl Scorer {
         writer.finish()
     }
 }
+
+#[test]
+fn the_embedded_scores_were_fitted_to_the_embedded_descriptors() {
+    for basis in [Basis::Minutiae, Basis::Texture] {
+        let scorer = Scorer::embedded(basis);
+        assert_eq!(
+            scorer.descriptors,
+            basis.model_id(),
+            "fit the scores of {basis:?} again, with the train example"
+        );
+        let bytes = scorer.to_bytes();
+        assert_eq!(Scorer::from_bytes(basis, &bytes).unwrap().to_bytes(), bytes);
+    }
+}

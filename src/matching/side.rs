@@ -1,26 +1,32 @@
 //! One side of a comparison, and the tolerances that go with its kind of descriptor.
 
-use super::descriptors::{Descriptor, Descriptors};
+use super::descriptors::{Descriptor, Descriptors, sameness};
+use super::lanes::Lanes;
 use super::points::{Point, Points};
 use super::quality::{TRAITS, traits};
 use super::scorer::Basis;
+use crate::simd::vectorised;
 
 /// Minutiae with descriptors of one kind.
 #[derive(Clone, Debug)]
 pub(super) struct Side {
     pub points: Points,
     pub descriptors: Descriptors,
+    /// Each descriptor's highest cosine with another of the same print.
+    pub sameness: Vec<Lanes>,
     pub traits: [f32; TRAITS],
 }
 
 impl Side {
     /// Takes one descriptor for each point.
     pub fn new(points: Vec<Point>, descriptors: &[Descriptor]) -> Self {
-        let points = Points::new(points);
+        let (points, descriptors) = (Points::new(points), Descriptors::new(descriptors));
+        let sameness = vectorised!(simd => sameness(simd, &descriptors));
         Self {
-            traits: traits(&points),
+            traits: traits(&points, &sameness, descriptors.mean_cosine()),
             points,
-            descriptors: Descriptors::new(descriptors),
+            descriptors,
+            sameness,
         }
     }
 }
@@ -55,6 +61,8 @@ pub(super) struct Tolerances {
     pub cosine_odds: f32,
     pub weight_odds: f32,
     pub crowding_odds: f32,
+    /// What a verdict loses for each unit of the log odds that strangers score high on such prints.
+    pub handicap: f32,
 }
 
 impl Tolerances {
@@ -76,14 +84,33 @@ impl Tolerances {
         cosine_odds: 3.2,
         weight_odds: 1.1,
         crowding_odds: -0.95,
+        handicap: 1.1,
     };
-}
+    pub const TEXTURE: Self = Self {
+        rivalry: 1.0,
+        seed_cosine: 0.1,
+        seed_weight: 0.3,
+        length: 11.0,
+        stretch: 0.145,
+        bearing: 0.41,
+        twist: 0.6,
+        affine: 0.065,
+        elastic: 8.3,
+        reach: 145.0,
+        along: 2.8,
+        across: 2.3,
+        direction: 0.21,
+        odds: 4.9,
+        cosine_odds: 8.0,
+        weight_odds: 1.2,
+        crowding_odds: -0.6,
+        handicap: 1.45,
+    };
 
-impl Tolerances {
     pub fn of(basis: Basis) -> Self {
         match basis {
             Basis::Minutiae => Self::GEOMETRY,
-            Basis::Texture => Self::GEOMETRY,
+            Basis::Texture => Self::TEXTURE,
         }
     }
 

@@ -7,7 +7,7 @@ use super::evidence::{Testimony, testimonies};
 use super::lanes::{LANES, rough_ln};
 use super::pairing::{Pairing, SEED_SHARE, grow};
 use super::perceptron::{HIDDEN, Perceptron};
-use super::quality::TRAITS;
+use super::quality::{LIKENESS, TRAITS};
 use super::scorer::{Judge, Scorer};
 use super::seeds::{Consensus, Seeds, seeds, total};
 use super::side::{Side, Tolerances};
@@ -18,8 +18,7 @@ pub(super) type Summary = [f32; LANES];
 
 /// Sums over minutiae are scaled by this, to the size of the other inputs.
 pub(super) const POOLING: f32 = 0.05;
-/// The verdict that is taken for each unit of the log odds that impostors score high.
-const HANDICAP: f32 = 1.0;
+
 /// The most groups of seeds that are grown.
 const ATTEMPTS: usize = 3;
 /// Another group is grown only while the best pairing's log odds are below this...
@@ -52,12 +51,15 @@ pub(super) fn run<S: DotBytes>(
     if let Some(score) = early {
         return score;
     }
+    if pairing.pairs.len() < 2 {
+        return 0.0;
+    }
     let testimonies = testimonies(simd, sides, &seeds, &pairing);
     let summary = second_summary(sides, &consensus, &pairing);
     let verdict = verdict(simd, &scorer.judge, &testimonies, &summary);
     scorer
         .calibration
-        .final_score(verdict - handicap(simd, &scorer.handicap, sides))
+        .final_score(verdict - handicap(simd, &scorer.handicap, sides, within))
 }
 
 /// What is taken from a verdict, so that a score means one false-match rate for prints of any size.
@@ -66,8 +68,9 @@ pub(super) fn handicap<S: Simd>(
     simd: S,
     network: &Perceptron<{ 2 * TRAITS }>,
     sides: [&Side; 2],
+    within: &Tolerances,
 ) -> f32 {
-    HANDICAP * network.run(simd, &joint_traits(sides))
+    within.handicap * network.run(simd, &joint_traits(sides))
 }
 
 pub(super) fn joint_traits([a, b]: [&Side; 2]) -> [f32; 2 * TRAITS] {
@@ -97,7 +100,7 @@ pub(super) fn first_summary<S: Simd>(
         6.0 * strengths[0].max(strengths[1]).reduce_max() - 3.0,
         4.0 * total(&squares, &seeds.weights) - 2.0,
         rough_ln(seeds.spread(&squares) + 100.0) - 8.0,
-        seeds.count as f32 / 8.0 - 4.0,
+        (sides[0].traits[LIKENESS + 1] + sides[1].traits[LIKENESS + 1]) / 2.0,
         count_a,
         real_a,
         count_b,
@@ -126,7 +129,10 @@ pub(super) fn second_summary<S: Simd>(
         real_b,
     ];
     let mut summary = [0.0; LANES];
-    summary[..facts.len()].copy_from_slice(&facts);
+    let likeness = sides.iter().flat_map(|side| &side.traits[LIKENESS..]);
+    for (slot, &fact) in summary.iter_mut().zip(facts.iter().chain(likeness)) {
+        *slot = fact;
+    }
     summary
 }
 
@@ -193,4 +199,33 @@ pub(super) fn verdict<S: Simd>(
         .witness
         .outputs(simd, &units, count.reduce_sum() * POOLING);
     judge.bench.run(simd, &bytemuck::cast([pooled, *summary]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matching::{Basis, Template};
+    use crate::simd::{levels, vectorised};
+    use crate::synthetic::Finger;
+
+    #[test]
+    fn every_path_gives_the_same_score_and_pairs_to_the_bit() {
+        let templates = [0, 1, 2, 3, 4, 5]
+            .map(|n| Template::from_image(&Finger::new(n / 2).print(n).image).unwrap());
+        for basis in [Basis::Minutiae, Basis::Texture] {
+            for pair in templates.windows(2) {
+                let sides = [0, 1].map(|n| pair[n].side(basis).unwrap());
+                let outcomes = Vec::from_iter(levels().into_iter().map(|(_, level)| {
+                    let (scorer, mut pairs) = (Scorer::embedded(basis), Vec::new());
+                    let score =
+                        vectorised!(level, simd => run(simd, scorer, sides, Some(&mut pairs)));
+                    (score, pairs)
+                }));
+                assert!(
+                    outcomes.iter().all(|outcome| *outcome == outcomes[0]),
+                    "{outcomes:?}"
+                );
+            }
+        }
+    }
 }

@@ -55,7 +55,7 @@ impl Template {
             .map(|_| read_minutia(&mut reader))
             .collect::<Result<_>>()?;
         let (packed, model): (Vec<u8>, u32) = (reader.list()?, reader.value()?);
-        let mut template = Self::bare(&minutiae, dpi).map_err(|error| reader.malformed(error))?;
+        let mut template = Self::bare(minutiae, dpi).map_err(|error| reader.malformed(error))?;
         if !packed.is_empty() && model == Basis::Texture.model_id() {
             if packed.len() != count * PACKED {
                 return Err(reader.malformed("it does not have one descriptor for each minutia"));

@@ -4,21 +4,20 @@ use std::sync::OnceLock;
 
 use super::descriptors::Descriptor;
 use super::geometry::GeometryModel;
-use super::points::{MAX_TEMPLATE_MINUTIAE, level_weights, place};
+use super::points::{level_weights, place};
 
 use super::scorer::{Basis, Scorer};
+use super::selection::{best_of, check_places};
 use super::side::Side;
 use super::texture::TextureModel;
 use crate::error::{Error, Result};
-use crate::image::{Image, MAX_DPI, MAX_SIDE, MIN_DPI, Ridges};
+use crate::image::{Image, MAX_DPI, MIN_DPI, Ridges};
 use crate::learn::labelled::logistic;
-use crate::minutia::{Minutia, check_minutiae};
+use crate::minutia::Minutia;
 use crate::simd::vectorised;
 
 /// The fewest minutiae that a template can be made of.
 pub const MIN_TEMPLATE_MINUTIAE: usize = 3;
-/// No image reaches this far from its origin, however it was turned.
-const MAX_COORDINATE: f32 = 2.0 * MAX_SIDE as f32;
 
 /// A print, ready to be compared: its minutiae, and descriptors of the ridges if there was an image.
 #[derive(Clone)]
@@ -45,10 +44,12 @@ pub(super) enum Texture {
 impl Template {
     /// A template of minutiae alone, as from an xyt file or an ISO record, found at `dpi`.
     ///
-    /// Of more than [`MAX_TEMPLATE_MINUTIAE`] it keeps those of the highest quality. Fewer than
-    /// [`MIN_TEMPLATE_MINUTIAE`] give [`Error::TooFewMinutiae`].
+    /// A minutia that is listed twice counts once. Of more than [`MAX_TEMPLATE_MINUTIAE`] it keeps
+    /// those of the highest quality. Fewer than [`MIN_TEMPLATE_MINUTIAE`] give [`Error::TooFewMinutiae`].
+    ///
+    /// [`MAX_TEMPLATE_MINUTIAE`]: super::MAX_TEMPLATE_MINUTIAE
     pub fn from_minutiae(minutiae: &[Minutia], dpi: f32) -> Result<Self> {
-        let template = Self::bare(minutiae, dpi)?;
+        let template = Self::selected(minutiae, dpi)?;
         template.geometry();
         Ok(template)
     }
@@ -63,7 +64,7 @@ impl Template {
 
     pub(crate) fn from_ridges(ridges: &Ridges, minutiae: &[Minutia]) -> Result<Self> {
         ridges.check_candidates(minutiae)?;
-        let template = Self::bare(minutiae, ridges.dpi())?;
+        let template = Self::selected(minutiae, ridges.dpi())?;
         let descriptors = TextureModel::embedded().describe(ridges, &template.minutiae);
         Ok(template.with_texture(&descriptors))
     }
@@ -86,18 +87,19 @@ impl Template {
         }
     }
 
+    /// The best of the distinct minutiae, with no descriptors yet.
+    pub(super) fn selected(minutiae: &[Minutia], dpi: f32) -> Result<Self> {
+        check_places(minutiae)?;
+        Self::bare(best_of(minutiae), dpi)
+    }
+
     /// Checked minutiae, with no descriptors yet.
-    pub(super) fn bare(minutiae: &[Minutia], dpi: f32) -> Result<Self> {
+    pub(super) fn bare(minutiae: Vec<Minutia>, dpi: f32) -> Result<Self> {
         if !(MIN_DPI..=MAX_DPI).contains(&dpi) {
             let reason = format!("{dpi} dpi is outside {MIN_DPI} to {MAX_DPI}");
             return Err(Error::InvalidArgument(reason));
         }
-        check_minutiae(minutiae)?;
-        let is_far = |m: &Minutia| m.x.abs().max(m.y.abs()) > MAX_COORDINATE;
-        if let Some(index) = minutiae.iter().position(is_far) {
-            let reason = format!("it lies more than {MAX_COORDINATE} px from the origin");
-            return Err(Error::InvalidMinutia { index, reason });
-        }
+        check_places(&minutiae)?;
         if minutiae.len() < MIN_TEMPLATE_MINUTIAE {
             return Err(Error::TooFewMinutiae {
                 found: minutiae.len(),
@@ -105,7 +107,7 @@ impl Template {
             });
         }
         Ok(Self {
-            minutiae: best_of(minutiae),
+            minutiae,
             dpi,
             texture: Texture::None,
             geometry: OnceLock::new(),
@@ -165,22 +167,6 @@ impl Template {
         let describe = || GeometryModel::embedded().describe(place(&self.minutiae, self.dpi));
         self.geometry.get_or_init(describe)
     }
-}
-
-/// At most [`MAX_TEMPLATE_MINUTIAE`], in their order: the best, and among equals the most central.
-fn best_of(minutiae: &[Minutia]) -> Vec<Minutia> {
-    if minutiae.len() <= MAX_TEMPLATE_MINUTIAE {
-        return minutiae.to_vec();
-    }
-    let points = place(minutiae, MIN_DPI);
-    let mut order: Vec<usize> = (0..minutiae.len()).collect();
-    order.sort_by(|&a, &b| {
-        let by_place = points[a].at.norm_sqr().total_cmp(&points[b].at.norm_sqr());
-        (minutiae[b].quality.total_cmp(&minutiae[a].quality)).then(by_place)
-    });
-    order.truncate(MAX_TEMPLATE_MINUTIAE);
-    order.sort_unstable();
-    order.into_iter().map(|index| minutiae[index]).collect()
 }
 
 impl AsRef<[Minutia]> for Template {

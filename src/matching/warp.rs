@@ -142,3 +142,41 @@ pub(super) fn bend<S: Simd>(
         warp.factor.push(row);
     }
 }
+
+#[test]
+fn a_few_pairs_teach_a_stretch_and_narrow_the_variance() {
+    use super::points::Point;
+    use crate::simd::{levels, vectorised};
+
+    fn check<S: Simd>(simd: S) {
+        let stretch = |z: Complex32| Complex32::new(1.1 * z.re + 0.08 * z.im, 0.92 * z.im);
+        let point = |n: usize| Point {
+            at: Complex32::from_polar(25.0 * (n as f32).sqrt(), 2.4 * n as f32),
+            heading: Complex32::cis(n as f32),
+            ..Point::default()
+        };
+        let (points, within) = (
+            Points::new((0..40).map(point).collect()),
+            Tolerances::GEOMETRY,
+        );
+        let mut warp = Warp::new(
+            simd,
+            &points,
+            [Complex32::ZERO, Complex32::ZERO, Complex32::ONE],
+            &within,
+        );
+        for n in (0..40).step_by(3) {
+            bend(simd, &mut warp, n, stretch(point(n).at), &within);
+        }
+        for n in 0..40 {
+            let predicted = warp.predict(n);
+            assert!(
+                (predicted.at - stretch(point(n).at)).norm() < 3.0 && predicted.variance < 40.0
+            );
+            assert!((predicted.heading / stretch(point(n).heading)).arg().abs() < 0.04);
+        }
+    }
+    for (_, level) in levels() {
+        vectorised!(level, simd => check(simd));
+    }
+}

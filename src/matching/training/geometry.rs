@@ -18,7 +18,7 @@ use crate::matching::points::{Point, place};
 use crate::minutia::Minutia;
 
 /// The steps that the embedded model was trained for.
-pub const GEOMETRY_STEPS: usize = 8000;
+pub const GEOMETRY_STEPS: usize = 5000;
 /// Pictures in a batch, and how many of them come from one print or pair of prints.
 const BATCH: usize = 512;
 const GROUP: usize = 16;

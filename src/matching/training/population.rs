@@ -5,12 +5,14 @@ use num_complex::Complex32;
 
 use super::{TrainingPrint, harm};
 use crate::error::Result;
-use crate::image::degrade::between;
+use crate::image::degrade::{bell, between};
 use crate::image::{Image, Ridges, STANDARD_DPI};
-use crate::matching::geometry::GeometryModel;
+use crate::matching::descriptors::{Descriptor, WIDTH};
+use crate::matching::geometry::{GeometryModel, rounded};
 use crate::matching::points::{Point, place};
 use crate::matching::side::Side;
-use crate::matching::{Basis, Template};
+use crate::matching::texture::TEXTURE_NORM;
+use crate::matching::{Basis, MIN_TEMPLATE_MINUTIAE, Template};
 use crate::minutia::Minutia;
 
 /// One version of each print, or none where too little of it was left.
@@ -99,10 +101,56 @@ pub(super) fn harmed_minutiae(prints: &[TrainingPrint], source: usize, rng: &mut
         harm::jitter(&mut points, severity * rng.f32(), rng);
         harm::restate_qualities(&mut points, &mut restating.clone());
         let minutiae: Vec<_> = points.iter().map(|point| minutia(point, scale)).collect();
-        let template = Template::bare(&minutiae, STANDARD_DPI).ok()?;
+        let template = Template::selected(&minutiae, STANDARD_DPI).ok()?;
         Some(GeometryModel::embedded().describe(place(template.minutiae(), STANDARD_DPI)))
     };
     prints.iter().map(harmed).collect()
+}
+
+/// A round with texture, as a sensor and fingers that the descriptor never saw might give it.
+///
+/// The descriptor was trained on these prints, so its cosines are better here than in use. Each
+/// descriptor gets a part of a stranger's, and each sensor adds a bias and dulls some values.
+pub(super) fn harmed_texture(prints: &[TrainingPrint], round: &Round, rng: &mut Rng) -> Round {
+    let strangers: Vec<Descriptor> = round
+        .iter()
+        .flatten()
+        .flat_map(|side| side.descriptors.iter())
+        .collect();
+    let (mut harmed, mut sides) = (Round::new(), round.iter());
+    for sensor in prints.chunk_by(|a, b| a.sensor == b.sensor) {
+        let (dullness, bias) = (
+            0.5 * rng.f32(),
+            0.5 * rng.f32().powi(2) * TEXTURE_NORM / (WIDTH as f32).sqrt(),
+        );
+        let habits: [_; WIDTH] =
+            std::array::from_fn(|_| ((dullness * bell(rng)).exp(), bias * bell(rng)));
+        for side in sides.by_ref().take(sensor.len()) {
+            harmed.push(side.as_ref().and_then(|side| {
+                let (severity, blur) = (rng.f32(), rng.f32());
+                let (shows, is_partial) = (harm::partial_touch(rng), rng.f32() < 0.25);
+                let (mut points, mut descriptors) = (Vec::new(), Vec::new());
+                for (point, own) in side.points.list.iter().zip(side.descriptors.iter()) {
+                    if rng.f32() > 0.15 * severity && (!is_partial || shows(point)) {
+                        let (stranger, share) = (
+                            strangers[rng.usize(..strangers.len())],
+                            blur * between(rng, 0.4, 1.5),
+                        );
+                        let value = |i: usize| {
+                            (f32::from(own[i]) + share * f32::from(stranger[i])) * habits[i].0
+                                + habits[i].1
+                        };
+                        points.push(*point);
+                        descriptors.push(rounded(&std::array::from_fn(value)));
+                    }
+                }
+                harm::distort(&mut points, 1.2 * severity, rng);
+                harm::jitter(&mut points, 0.6 * severity * rng.f32(), rng);
+                (points.len() >= MIN_TEMPLATE_MINUTIAE).then(|| Side::new(points, &descriptors))
+            }));
+        }
+    }
+    harmed
 }
 
 fn minutia(point: &Point, scale: f32) -> Minutia {

@@ -3,13 +3,14 @@
 use fastrand::Rng;
 
 use super::population::{self, Extract, Round};
+use super::quantiles::{calibrate, knots};
 use super::trials::{Trial, draw};
 use super::{TrainingPrint, networks};
 use crate::error::{Error, Result};
 use crate::learn::Schedule;
-use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 use crate::matching::lanes::LANES;
 use crate::matching::perceptron::Perceptron;
+use crate::matching::quality::TRAITS;
 use crate::matching::scorer::{Basis, Scorer};
 use crate::matching::side::Tolerances;
 use crate::matching::stages::{self, joint_traits};
@@ -19,7 +20,8 @@ use crate::simd::vectorised;
 pub const SCORE_STEPS: usize = 4000;
 /// Harmed versions of every print. Harming minutiae is far quicker than harming images.
 const MINUTIAE_ROUNDS: usize = 24;
-const IMAGE_ROUNDS: usize = 6;
+const IMAGE_ROUNDS: usize = 4;
+const TEXTURE_ROUNDS: usize = 16;
 /// The most pairs drawn from a sensor in a round: genuine, impostor, and impostor to calibrate.
 const GENUINE_PAIRS: usize = 500;
 const IMPOSTOR_PAIRS: usize = 10_000;
@@ -28,19 +30,14 @@ const CALIBRATION_PAIRS: usize = 150_000;
 const GENUINE_SHARE: f32 = 0.25;
 /// The handicap learns which prints give the one impostor in this many that scores highest.
 const HIGH_IMPOSTORS: usize = 200;
-/// Each score is set where the training impostors earn this much more: the networks have seen
-/// those prints, and new sensors are to stay under the promised rate too.
-const CAUTION: f64 = 1.05;
-/// The tail's slope is measured over this many of the last scores.
-const TAIL_SCORES: usize = 15;
 /// A template's quality is fitted to the mean of `1 - exp(-score / QUALITY_SCORE)`.
-const QUALITY_SCORE: f32 = 50.0;
+const QUALITY_SCORE: f32 = 90.0;
 
 /// The score that a pair's seeds must reach for its pairing to be grown.
 fn gate_score(basis: Basis) -> usize {
     match basis {
         Basis::Minutiae => 9,
-        Basis::Texture => 11,
+        Basis::Texture => 10,
     }
 }
 
@@ -55,15 +52,7 @@ pub fn fit_scores(
     schedule: &Schedule,
 ) -> Result<Vec<u8>> {
     let rng = &mut Rng::with_seed(schedule.seed);
-    let mut rounds: Vec<Round> = population::natural(prints, basis, rng);
-    let natural = rounds.len();
-    match basis {
-        Basis::Minutiae => rounds.extend(
-            (0..MINUTIAE_ROUNDS).map(|source| population::harmed_minutiae(prints, source, rng)),
-        ),
-        Basis::Texture => rounds
-            .extend((0..IMAGE_ROUNDS).map(|_| population::harmed_images(prints, extract, rng))),
-    }
+    let (rounds, natural) = rounds(prints, basis, extract, rng);
     let tolerances = Tolerances::of(basis);
     let genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
     let impostor = draw(prints, &rounds, false, IMPOSTOR_PAIRS, rng);
@@ -71,7 +60,7 @@ pub fn fit_scores(
 
     let summaries =
         [&impostor, &genuine].map(|trials| each(trials, |t| t.first_summary(&tolerances)));
-    check_both(&summaries)?;
+    check_some(&[&impostor, &genuine, &usual])?;
     let gate = networks::fit(schedule.steps, rng, |rng| {
         let (summary, target) = either(&summaries, GENUINE_SHARE, rng);
         (*summary, target)
@@ -90,26 +79,17 @@ pub fn fit_scores(
                 .filter(|(_, summary)| passes(run(&gate, summary)));
             passed.map(|(trial, _)| *trial).collect::<Vec<_>>()
         });
-    check_both(&judged)?;
+    check_some(&[&judged[0], &judged[1]])?;
     let cases = judged
         .each_ref()
         .map(|trials| each(trials, |trial| trial.case(&tolerances)));
     let judge = networks::fit_judge(schedule, rng, |rng| either(&cases, GENUINE_SHARE, rng))?;
 
     let verdicts = each(&judged[0], |trial| trial.verdict(&tolerances, &judge));
-    let mut high: Vec<_> = verdicts.into_iter().zip(&judged[0]).collect();
-    high.sort_by(|a, b| b.0.total_cmp(&a.0));
-    high.truncate(impostor.len() / HIGH_IMPOSTORS + 1);
-    let groups = [
-        impostor.iter().collect::<Vec<_>>(),
-        high.iter().map(|high| high.1).collect(),
-    ];
-    let handicap = networks::fit(schedule.steps / 4 + 1, rng, |rng| {
-        let (trial, target) = either(&groups, 0.5, rng);
-        (joint_traits(trial.sides), target)
-    });
+    let handicap = fit_handicap(&impostor, &judged[0], verdicts, schedule.steps / 4 + 1, rng);
     let verdict = |trial: &Trial| {
-        let handicap = vectorised!(simd => stages::handicap(simd, &handicap, trial.sides));
+        let handicap =
+            vectorised!(simd => stages::handicap(simd, &handicap, trial.sides, &tolerances));
         trial.verdict(&tolerances, &judge) - handicap
     };
     let verdicts = usual
@@ -139,6 +119,44 @@ pub fn fit_scores(
     Ok(scorer.to_bytes())
 }
 
+/// Every version of the prints, and how many of the first are unharmed.
+fn rounds(
+    prints: &[TrainingPrint],
+    basis: Basis,
+    extract: Extract,
+    rng: &mut Rng,
+) -> (Vec<Round>, usize) {
+    let mut rounds = population::natural(prints, basis, rng);
+    let natural = rounds.len();
+    if basis == Basis::Minutiae {
+        rounds.extend((0..MINUTIAE_ROUNDS).map(|n| population::harmed_minutiae(prints, n, rng)));
+    } else {
+        rounds.extend((0..IMAGE_ROUNDS).map(|_| population::harmed_images(prints, extract, rng)));
+        for source in (0..rounds.len()).cycle().take(TEXTURE_ROUNDS) {
+            rounds.push(population::harmed_texture(prints, &rounds[source], rng));
+        }
+    }
+    (rounds, natural)
+}
+
+/// Learns to tell the impostors with the highest `verdicts` from `all`, by their traits alone.
+fn fit_handicap(
+    all: &[Trial],
+    judged: &[Trial],
+    verdicts: Vec<f32>,
+    steps: usize,
+    rng: &mut Rng,
+) -> Perceptron<{ 2 * TRAITS }> {
+    let mut ranked: Vec<_> = verdicts.into_iter().zip(judged).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let high = ranked.iter().take(all.len() / HIGH_IMPOSTORS + 1);
+    let groups = [all.to_vec(), high.map(|(_, trial)| **trial).collect()];
+    networks::fit(steps, rng, |rng| {
+        let (trial, target) = either(&groups, 0.5, rng);
+        (joint_traits(trial.sides), target)
+    })
+}
+
 fn each<'a, T>(trials: &[Trial<'a>], value: impl Fn(&Trial<'a>) -> T) -> Vec<T> {
     trials.iter().map(value).collect()
 }
@@ -147,8 +165,8 @@ fn run(gate: &Perceptron<LANES>, summary: &[f32; LANES]) -> f32 {
     vectorised!(simd => gate.run(simd, summary))
 }
 
-fn check_both<T>([impostor, genuine]: &[Vec<T>; 2]) -> Result<()> {
-    if impostor.is_empty() || genuine.is_empty() {
+fn check_some(groups: &[&[Trial]]) -> Result<()> {
+    if groups.iter().any(|trials| trials.is_empty()) {
         let reason = "two fingers from one sensor are needed, and two impressions of one";
         return Err(Error::InsufficientData(reason.into()));
     }
@@ -160,48 +178,4 @@ fn either<'a, T>(groups: &'a [Vec<T>; 2], share: f32, rng: &mut Rng) -> (&'a T, 
     let is_second = rng.f32() < share;
     let samples = &groups[usize::from(is_second)];
     (&samples[rng.usize(..samples.len())], f32::from(is_second))
-}
-
-/// From the verdicts of the `usual` impostors that passed the last knot of the `gate`.
-fn calibrate(usual: &[Trial], verdicts: Vec<Option<f32>>, gate: Vec<f32>) -> Result<Calibration> {
-    let lowest = verdicts.iter().flatten().copied().fold(f32::MAX, f32::min);
-    let verdicts: Vec<f32> = verdicts
-        .iter()
-        .map(|verdict| verdict.unwrap_or(lowest))
-        .collect();
-    let verdicts = knots(
-        usual,
-        &verdicts,
-        gate.len() - 1..=MAX_MEASURED_SCORE as usize,
-    );
-    let rise = verdicts[verdicts.len() - 1] - verdicts[verdicts.len() - 1 - TAIL_SCORES];
-    if rise <= 0.0 {
-        let reason = format!("{} impostor pairs are too few to calibrate", usual.len());
-        return Err(Error::InsufficientData(reason));
-    }
-    Ok(Calibration {
-        promises: gate,
-        verdicts,
-        tail_slope: TAIL_SCORES as f32 / rise,
-    })
-}
-
-/// For each of `scores`, the value that the share `10^(-score / 10)` of the impostors reaches.
-fn knots(trials: &[Trial], values: &[f32], scores: std::ops::RangeInclusive<usize>) -> Vec<f32> {
-    let weights = trials.iter().map(|trial| f64::from(trial.weight));
-    let mut ranked: Vec<(f32, f64)> = values.iter().copied().zip(weights).collect();
-    ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    let mut total = 0.0;
-    for (_, weight) in &mut ranked {
-        total += *weight;
-        *weight = total;
-    }
-    let knot = |score: usize| {
-        let reached = total * 10f64.powf(CAUTION * score as f64 / -10.0);
-        ranked[ranked
-            .partition_point(|entry| entry.1 < reached)
-            .min(ranked.len() - 1)]
-        .0
-    };
-    scores.map(knot).collect()
 }

@@ -23,7 +23,7 @@ pub(super) const FACT_STEPS: f32 = 32.0;
 #[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
     pub sides: [&'a Side; 2],
-    pub is_genuine: bool,
+
     /// Larger for a sensor with few pairs, so that no sensor decides alone.
     pub weight: f32,
 }
@@ -60,11 +60,7 @@ pub(super) fn draw<'a>(
                     } else {
                         [b, a]
                     };
-                    trials.push(Trial {
-                        sides,
-                        is_genuine,
-                        weight,
-                    });
+                    trials.push(Trial { sides, weight });
                 }
             }
         }

@@ -1,0 +1,106 @@
+//! Templates as bytes. The golden files hold generated prints, and are never to be rewritten: they
+//! stand for what users have stored.
+
+use minutia::matching::{Basis, TextureModel};
+use minutia::synthetic::Finger;
+use minutia::{Error, Kind, Template};
+
+/// One print without and with texture, and a second print of its finger.
+const MINUTIAE: &[u8] = include_bytes!("golden/minutiae-v1.template");
+const TEXTURE: &[u8] = include_bytes!("golden/texture-v1.template");
+const MATE: &[u8] = include_bytes!("golden/texture-mate-v1.template");
+
+fn fresh(index: u64) -> Template {
+    Template::from_image(&Finger::new(5).print(index).image).unwrap()
+}
+
+/// `bytes` after `change`, with a checksum that fits again.
+fn resealed(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut body = bytes[..bytes.len() - 4].to_vec();
+    change(&mut body);
+    body.extend(crc32fast::hash(&body).to_le_bytes());
+    body
+}
+
+#[test]
+fn a_round_trip_changes_nothing() {
+    let other = fresh(1);
+    for (template, each) in [(fresh(0), 65), (fresh(0).without_texture(), 17)] {
+        let bytes = template.to_bytes();
+        assert_eq!(bytes.len(), 28 + each * template.minutiae().len());
+        let stored = Template::from_bytes(&bytes).unwrap();
+        assert_eq!(stored.minutiae(), template.minutiae());
+        assert_eq!(stored.quality(), template.quality());
+        assert_eq!(
+            stored.compare(&other).unwrap(),
+            template.compare(&other).unwrap()
+        );
+    }
+}
+
+#[test]
+fn golden_files_open_match_and_are_written_back_the_same() {
+    let [minutiae, texture, mate] = [MINUTIAE, TEXTURE, MATE].map(|bytes| {
+        let template = Template::from_bytes(bytes).unwrap();
+        assert_eq!(template.to_bytes(), bytes);
+        template
+    });
+    let first = minutiae.minutiae()[0];
+    let read = (
+        first.x,
+        first.y,
+        first.direction.radians(),
+        first.kind,
+        first.quality,
+    );
+    assert_eq!(
+        read,
+        (136.24164, 174.40398, 0.27936506, Kind::Ending, 0.9999043)
+    );
+    assert_eq!((minutiae.dpi(), minutiae.texture_model()), (500.0, None));
+    assert_eq!(texture.without_texture().to_bytes(), MINUTIAE);
+    assert!(minutiae.compare(&mate).unwrap().is_match(1e-6));
+    let is_current = texture.texture_model() == Some(TextureModel::embedded().id());
+    match texture.compare(&mate) {
+        Ok(comparison) => assert!(is_current && comparison.is_match(1e-6)),
+        Err(error) => assert!(!is_current && matches!(error, Error::ModelMismatch { .. })),
+    }
+}
+
+#[test]
+fn another_models_texture_is_refused_but_its_minutiae_still_serve() {
+    let (current, id) = (fresh(0), TextureModel::embedded().id());
+    let bytes = resealed(&fresh(1).to_bytes(), |body| *body.last_mut().unwrap() ^= 1);
+    let old = Template::from_bytes(&bytes).unwrap();
+    assert_eq!(
+        (old.texture_model(), old.to_bytes()),
+        (Some(id ^ 1 << 24), bytes)
+    );
+    for refused in [old.score(&current), current.score(&old), old.score(&old)] {
+        let Err(Error::ModelMismatch { expected, found }) = refused else {
+            panic!("{refused:?}");
+        };
+        assert_eq!((expected, Some(found)), (id, old.texture_model()));
+    }
+    let comparison = old.without_texture().compare(&current).unwrap();
+    assert!(comparison.basis == Basis::Minutiae && comparison.is_match(1e-6));
+}
+
+#[test]
+fn damage_is_refused_and_no_bytes_behind_a_good_checksum_cause_a_panic() {
+    let template = fresh(0);
+    let (bytes, mut refused) = (template.to_bytes(), 0);
+    for at in 0..bytes.len() - 4 {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 0x40;
+        assert!(
+            Template::from_bytes(&flipped).is_err() && Template::from_bytes(&bytes[..at]).is_err()
+        );
+        assert!(Template::from_bytes(&resealed(&bytes, |body| body.truncate(at))).is_err());
+        match Template::from_bytes(&resealed(&bytes, |body| body[at] ^= 0xc8)) {
+            Ok(opened) => assert!(opened.score(&template).map_or(true, f32::is_finite)),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > template.minutiae().len(), "each kind, at least");
+}
