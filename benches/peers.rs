@@ -1,7 +1,7 @@
 //! Times the library against NIST's MINDTCT and BOZORTH3 on the test sets of `MINUTIA_DATA`.
 //!
 //! `cargo bench --bench peers [-- NAME]` ends with a line `ratio NAME VALUE` for each stage: the
-//! peer's time over ours. Everything runs on one thread. The sides take turns on small batches, so
+//! peer's time over ours. Every ratio is of one thread. The sides take turns on small batches, so
 //! that other load hits both, and each batch counts with its fastest round. The clock is the
 //! thread's processor time: by the wall clock, a busy machine interrupts the slower side more.
 

@@ -7,6 +7,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
 use minutia::matching::SearchOptions;
 use minutia::{Gallery, Template};
 
@@ -26,6 +27,9 @@ pub fn some_probes(sets: &[Set]) -> Result<Vec<Template>> {
 }
 
 /// The mean over `probes` of the seconds that the fastest of a few searches took.
+///
+/// One thread is timed by its processor time, as the peers are. Several are timed by the wall
+/// clock, and so need idle cores.
 pub fn seconds_per_search(gallery: &Gallery, probes: &[Template], threads: usize) -> Result<f64> {
     let options = SearchOptions {
         threads,
@@ -34,9 +38,14 @@ pub fn seconds_per_search(gallery: &Gallery, probes: &[Template], threads: usize
     let mut fastest = vec![f64::MAX; probes.len()];
     for _ in 0..ROUNDS {
         for (probe, fastest) in probes.iter().zip(&mut fastest) {
-            let start = Instant::now();
+            let (wall, own) = (Instant::now(), ThreadTime::now());
             black_box(gallery.search(probe, &options)?);
-            *fastest = fastest.min(start.elapsed().as_secs_f64());
+            let took = if threads == 1 {
+                own.elapsed()
+            } else {
+                wall.elapsed()
+            };
+            *fastest = fastest.min(took.as_secs_f64());
         }
     }
     Ok(fastest.iter().sum::<f64>() / probes.len() as f64)
