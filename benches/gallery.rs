@@ -1,5 +1,6 @@
 //! Measures the gallery on `MINUTIA_DATA`: `cargo bench --bench gallery [-- PART...]`.
 
+mod measure;
 mod search;
 #[path = "../examples/support/mod.rs"]
 mod support;
@@ -10,6 +11,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
+use measure::resident_bytes;
 use minutia::matching::{Hit, SearchOptions, Threshold};
 use minutia::{Gallery, Template};
 use search::distractors::Distractors;
@@ -89,14 +91,6 @@ fn scale(distractors: &Distractors, probes: &[Template]) -> Result<()> {
     }
     println!("{file}");
     Ok(())
-}
-
-/// NaN where the system does not say.
-fn resident_bytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
-    1024.0 * kilobytes.unwrap_or(f64::NAN)
 }
 
 fn save_and_open(gallery: &Gallery) -> Result<String> {

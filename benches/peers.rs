@@ -2,20 +2,19 @@
 //!
 //! `cargo bench --bench peers [-- NAME]` ends with a line `ratio NAME VALUE` for each stage: the
 //! peer's time over ours. Every ratio is of one thread. The sides take turns on small batches, so
-//! that other load hits both, and each batch counts with its fastest round. The clock is the
-//! thread's processor time: by the wall clock, a busy machine interrupts the slower side more.
+//! that other load hits both, and each batch counts with its fastest round.
 
+mod measure;
 mod search;
 #[path = "../examples/support/mod.rs"]
 mod support;
 
-use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use cpu_time::ThreadTime;
+use measure::{Filter, processor_time, used};
 use minutia::Template;
 use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
 use support::data::{self, Set};
@@ -26,26 +25,16 @@ const IMAGES_PER_SET: usize = 20;
 const BATCHES_PER_SET: usize = 10;
 const PAIRS_PER_BATCH: usize = 80;
 
-#[derive(Parser)]
-struct Args {
-    /// Times only the stages whose names contain this
-    #[arg(default_value = "")]
-    name: String,
-    /// Cargo passes this
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
 /// A name, and the work of one batch.
 type Entrant<'a, B> = (&'static str, &'a dyn Fn(&B) -> Result<()>);
 /// A stage's name, and the peer's time over its own.
 type Ratio = (&'static str, f64);
 
 fn main() -> ExitCode {
-    support::exit(run(&Args::parse()))
+    support::exit(run(&Filter::parse()))
 }
 
-fn run(args: &Args) -> Result<()> {
+fn run(args: &Filter) -> Result<()> {
     let sets = data::sets(&data::root()?, "test", "mindtct")?;
     ensure!(
         sets.iter().any(|set| set.prints.len() > 1),
@@ -146,9 +135,7 @@ fn race<B>(
     for _ in 0..ROUNDS {
         for (index, batch) in batches.iter().enumerate() {
             for ((_, work), fastest) in entrants.iter().zip(&mut fastest) {
-                let start = ThreadTime::now();
-                work(batch)?;
-                fastest[index] = fastest[index].min(start.elapsed());
+                fastest[index] = fastest[index].min(processor_time(|| work(batch))?.0);
             }
         }
     }
@@ -167,10 +154,4 @@ fn race<B>(
         .iter()
         .map(|&(name, time)| (name, times[0].1 / time));
     Ok((times[0].1, ratios.collect()))
-}
-
-/// Keeps the compiler from dropping the work behind `result`.
-fn used<T>(result: T) -> Result<()> {
-    black_box(result);
-    Ok(())
 }

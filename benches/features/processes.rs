@@ -1,0 +1,74 @@
+//! What only a new process shows: the first call, peak memory, and a whole `compare`.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use minutia::{Image, Template};
+
+use crate::measure::{peak_bytes, processor_time, resident_bytes};
+use crate::support::{data::Set, nbis};
+use crate::table::{fastest, shown};
+
+const ROUNDS: usize = 15;
+
+/// Each side in a process of its own, so that no size inherits another's memory.
+pub fn growth(sides: &[usize], image: impl Fn(usize) -> Result<Image>) -> Result<()> {
+    println!("\n| Template from an image of | First call | Later calls | A pixel | Peak memory |");
+    println!("|---|--:|--:|--:|--:|");
+    let file = tempfile::NamedTempFile::new()?;
+    for &side in sides {
+        std::fs::write(&file, image(side)?.pixels())?;
+        let mut child = Command::new(std::env::current_exe()?);
+        print!("{}", output(child.arg("--alone").arg(file.path()))?);
+    }
+    Ok(())
+}
+
+/// The row of [`growth`] for a file of a square image's pixels.
+pub fn extract_alone(path: &Path) -> Result<()> {
+    let pixels = std::fs::read(path)?;
+    let (count, side) = (pixels.len(), pixels.len().isqrt());
+    let (image, before) = (Image::new(pixels, side, side, 500.0)?, resident_bytes());
+    let extract = || Ok(Template::from_image(&image)?);
+    let first = shown(processor_time(extract)?.0);
+    let megabytes = (peak_bytes() - before) / 1e6;
+    let later = fastest(extract)?;
+    let (nanos, later) = (later.as_nanos() as f64 / count as f64, shown(later));
+    println!("| {side}x{side} | {first} | {later} | {nanos:.1}ns | {megabytes:.1} MB |");
+    Ok(())
+}
+
+/// The `compare` example from two PNG files to its answer, by the wall clock, against MINDTCT twice
+/// and BOZORTH3 once, which are spared their start-up and their files.
+pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--example", "compare"]))?;
+    let program = std::env::current_exe()?.with_file_name("../examples/compare");
+    let (mut ours, mut peers) = (Duration::ZERO, Duration::ZERO);
+    for set in sets {
+        let folder = root.join("test").join(&set.name);
+        let mut command = Command::new(&program);
+        command.args([0, 1].map(|index| folder.join(format!("{}.png", set.names[index]))));
+        let mut best = Duration::MAX;
+        for _ in 0..ROUNDS {
+            let start = Instant::now();
+            output(&mut command)?;
+            best = best.min(start.elapsed());
+        }
+        let minutiae = |index: usize| nbis::mindtct(&set.prints[index].image);
+        peers += fastest(|| Ok(nbis::bozorth3(&minutiae(0)?, &minutiae(1)?)?))?;
+        ours += best;
+    }
+    let [mean, peers_mean] = [ours, peers].map(|total| shown(total / sets.len() as u32));
+    println!("\none compare process {mean}; MINDTCT twice and BOZORTH3 {peers_mean}");
+    println!("ratio process {:.2}", peers.div_duration_f64(ours));
+    Ok(())
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?}: {complaint}");
+    Ok(String::from_utf8(output.stdout)?)
+}
