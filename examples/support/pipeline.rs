@@ -15,6 +15,8 @@ pub enum Pipeline {
     Nbis,
     /// MINDTCT and BOZORTH3, with the twist
     NbisTwist,
+    /// MINDTCT, the default verifier with no correction, and BOZORTH3
+    NbisDropped,
     /// MINDTCT, the default verifier and BOZORTH3
     NbisVerified,
     /// MINDTCT, the default verifier and BOZORTH3, with the twist
@@ -36,7 +38,7 @@ impl Pipeline {
     /// The features of `minutiae` that were found in `image`, without extracting again.
     pub fn features_of(self, image: &Image, minutiae: Vec<Minutia>) -> Result<Features> {
         match self {
-            Self::Nbis | Self::NbisVerified => Ok(Features::Minutiae(minutiae)),
+            Self::Nbis | Self::NbisDropped | Self::NbisVerified => Ok(Features::Minutiae(minutiae)),
             Self::NbisTwist | Self::NbisVerifiedTwist => {
                 let subject = Subject::new(minutiae, image.clone())?;
                 Ok(Features::Subject(subject.into()))
@@ -55,8 +57,10 @@ impl Pipeline {
 
     fn nbis_minutiae(self, image: &Image) -> Result<Vec<Minutia>> {
         match self {
-            Self::NbisVerified | Self::NbisVerifiedTwist => {
-                Verified::new(mindtct, ConvVerifier::embedded()).extract(image)
+            Self::NbisDropped | Self::NbisVerified | Self::NbisVerifiedTwist => {
+                let mut verified = Verified::new(mindtct, ConvVerifier::embedded());
+                verified.options.correct = self != Self::NbisDropped;
+                verified.extract(image)
             }
             _ => mindtct(image),
         }

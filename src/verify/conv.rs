@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use super::Verifier;
+use super::verifier::PLENTY;
 use crate::error::Result;
 use crate::image::{Frame, Grid, Ridges, STANDARD_DPI, WAVE_LIMIT};
 use crate::learn::labelled::logistic;
@@ -34,8 +35,9 @@ pub(super) const OUTPUTS: usize = 16;
 pub(super) const SHIFT_UNIT: f32 = 4.0;
 pub(super) const TURN_UNIT: f32 = 0.2;
 
-/// Chosen by BOZORTH3's errors on the fingers kept aside from training.
-const THRESHOLD: f32 = 0.12;
+/// Chosen by BOZORTH3's errors on training prints, whole and cut to a small overlap. On the fingers
+/// kept aside, anything from 0.25 to 0.6 does as well.
+const THRESHOLD: f32 = 0.4;
 const FURTHER_LOOKS: usize = 2;
 /// A candidate needs no further look if it is this probable and moved less than this, or if a
 /// true minutia within its reach is less probable than this.
@@ -164,7 +166,27 @@ impl Verifier for ConvVerifier {
 
     fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
         ridges.check_candidates(candidates)?;
-        Ok(self.look_again(ridges, candidates, FURTHER_LOOKS))
+        let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
+        if settled.iter().filter(|m| m.quality > 0.5).count() < PLENTY {
+            // On poor prints, extractors often point a minutia the wrong way along its ridge.
+            let rejected =
+                Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < THRESHOLD));
+            let reversed = |&index: &usize| Minutia {
+                direction: candidates[index].direction + Angle::from_degrees(180.0),
+                ..candidates[index]
+            };
+            let reversed = self.look_again(
+                ridges,
+                &Vec::from_iter(rejected.iter().map(reversed)),
+                FURTHER_LOOKS,
+            );
+            for (index, minutia) in rejected.into_iter().zip(reversed) {
+                if minutia.quality > settled[index].quality {
+                    settled[index] = minutia;
+                }
+            }
+        }
+        Ok(settled)
     }
 
     fn threshold(&self) -> f32 {

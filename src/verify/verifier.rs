@@ -7,8 +7,8 @@ use crate::minutia::Minutia;
 
 /// BOZORTH3 scores 0 for a print with fewer minutiae.
 const BOZORTH_MINIMUM: usize = 10;
-/// From this many minutiae on, the threshold holds in full.
-const PLENTY: f32 = 40.0;
+/// A print with this many minutiae needs no doubtful ones.
+pub(super) const PLENTY: usize = 40;
 /// Candidates this close after correction are one minutia.
 const MERGE_PIXELS: f32 = 5.0;
 const MERGE_DEGREES: f32 = 35.0;
@@ -123,7 +123,7 @@ pub trait Verifier: Send + Sync {
 /// `threshold`, lowered while only `count` minutiae are kept: a matcher that is short of minutiae
 /// gains even from doubtful ones.
 pub(crate) fn eased(threshold: f32, count: usize) -> f32 {
-    threshold * (count as f32 / PLENTY).clamp(0.35, 1.0).powi(3)
+    threshold * (count as f32 / PLENTY as f32).clamp(0.35, 1.0).powi(3)
 }
 
 /// The best minutiae first, without twins, while they reach the `least_probability` for the count
