@@ -12,6 +12,7 @@ use minutia::evaluate::{
 };
 use minutia::extract::Extractor;
 use minutia::{Image, Minutia, Template};
+use support::Stdout;
 use support::inputs::Inputs;
 use support::measure::short_name;
 use support::pipeline::Pipeline;
@@ -55,7 +56,7 @@ fn run(args: &Args) -> Result<()> {
             let processed = args.inputs.image(path)?;
             let both = || format!("{} and {}", args.raw.display(), path.display());
             let audit = Audit::new(&image, &processed).with_context(both)?;
-            report_pixels(&audit, Fidelity::between(&image, &processed).ok());
+            report_pixels(&audit, Fidelity::between(&image, &processed).ok())?;
             if let Some(path) = &args.map {
                 audit.map.to_image().save_png(path)?;
             }
@@ -69,46 +70,56 @@ fn run(args: &Args) -> Result<()> {
         .map_or(Ok(()), |path| picture.save(path))?)
 }
 
-fn report_pixels(audit: &Audit, as_stored: Option<Fidelity>) {
+fn report_pixels(audit: &Audit, as_stored: Option<Fidelity>) -> Result<()> {
     let (geometry, curve) = (audit.geometry, audit.tone_curve);
     let ((right, down), turn) = (geometry.shift, geometry.rotation.signed_degrees());
-    println!(
+    writeln!(
+        Stdout,
         "allowed geometry: shift ({right:.1}, {down:.1}) px, turn {turn:.1} degrees, scale {:.3}",
         geometry.scale
-    );
-    println!(
+    )?;
+    writeln!(
+        Stdout,
         "allowed tone curve: greys 0, 64, 128, 192, 255 become {:?}",
         [0, 64, 128, 192, 255].map(|grey| curve[grey])
-    );
+    )?;
     for (when, fidelity) in [
         ("as stored", as_stored),
         ("after what is allowed", Some(audit.fidelity)),
     ] {
         if let Some(Fidelity { psnr, ssim }) = fidelity {
-            println!("{when}: PSNR {psnr:.1} dB, SSIM {ssim:.3}");
+            writeln!(Stdout, "{when}: PSNR {psnr:.1} dB, SSIM {ssim:.3}")?;
         }
     }
-    println!("covered by the raw image: {:.1}%", 100.0 * audit.coverage);
-    println!(
+    writeln!(
+        Stdout,
+        "covered by the raw image: {:.1}%",
+        100.0 * audit.coverage
+    )?;
+    writeln!(
+        Stdout,
         "rewritten: {:.2}% of the image",
         100.0 * audit.map.rewritten_share()
-    );
+    )?;
     for region in audit.map.rewritten() {
         let (width, height, left, top) = (region.width, region.height, region.left, region.top);
-        println!(
+        writeln!(
+            Stdout,
             "  {width}x{height} at ({left}, {top}): {} px, peak {:.2}",
             region.area, region.peak
-        );
+        )?;
     }
+    Ok(())
 }
 
 fn report_minutiae(audit: &Audit, pipeline: Pipeline) -> Result<Picture> {
     let minutiae = audit.minutiae(&pipeline)?;
-    println!(
+    writeln!(
+        Stdout,
         "minutiae: {} unchanged, {} not",
         minutiae.unchanged.len(),
         minutiae.changes.len()
-    );
+    )?;
     for changed in &minutiae.changes {
         let what = match changed.change {
             Change::Added => "added",
@@ -120,11 +131,12 @@ fn report_minutiae(audit: &Audit, pipeline: Pipeline) -> Result<Picture> {
         } else {
             ""
         };
-        println!(
+        writeln!(
+            Stdout,
             "  {what:<7} {}, adjustment {:.2}{note}",
             describe(&changed.minutia),
             changed.adjustment
-        );
+        )?;
     }
     Ok(audit.picture(&minutiae))
 }
@@ -173,16 +185,17 @@ fn report_unconfirmed(args: &Args, image: &Image) -> Result<Picture> {
             Mark::new(Colour::RED, Shape::Square),
         ),
     ] {
-        println!("{label}: {}", group.len());
+        writeln!(Stdout, "{label}: {}", group.len())?;
         picture.mark(panel, group.iter().map(|c| &c.minutia), mark);
         picture.legend(mark, label);
     }
     for suspect in &suspects {
-        println!(
+        writeln!(
+            Stdout,
             "  {}, lacking in all {} that show its place",
             describe(&suspect.minutia),
             suspect.seen_by
-        );
+        )?;
     }
     Ok(picture)
 }

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use minutia::matching::TextureModel;
+use support::Stdout;
 use support::inputs::Inputs;
 
 /// Prints the score, the decision, the rotation in degrees and the number of paired minutiae.
@@ -52,12 +53,13 @@ fn run(args: &Args) -> Result<()> {
     } else {
         "no-match"
     };
-    println!(
+    writeln!(
+        Stdout,
         "{:.2} {decision} rotation {:.1} pairs {}",
         comparison.score,
         comparison.rotation.signed_degrees(),
         comparison.pairs.len()
-    );
+    )?;
     Ok(())
 }
 

@@ -12,6 +12,7 @@ use minutia::image::Ridges;
 use minutia::synthetic::{Finger, Impression, Print};
 use minutia::verify::{ConvVerifier, Verifier, VerifyOptions};
 use minutia::{Angle, Minutia, Template};
+use support::Stdout;
 
 /// Cleans a careless extractor's minutiae, matches a turned finger, and draws both.
 #[derive(Parser)]
@@ -46,11 +47,12 @@ fn run(args: &Args) -> Result<()> {
         ConvVerifier::embedded().verify_with(&ridges, &candidates, &VerifyOptions::default())?;
     let true_count = enrolled.minutiae.len();
     let kept_true = kept.iter().filter(|kept| kept.index < true_count).count();
-    println!(
+    writeln!(
+        Stdout,
         "verifier: kept {kept_true} of {true_count} true candidates, and {} of {} false ones",
         kept.len() - kept_true,
         candidates.len() - true_count
-    );
+    )?;
     support::drawing::add_verified(
         &mut picture,
         "candidates, verified",
@@ -70,10 +72,11 @@ fn run(args: &Args) -> Result<()> {
         } else {
             "no match"
         };
-        println!(
+        writeln!(
+            Stdout,
             "{name}: score {:.0}, {decision} at a false-match rate of 1 in 10,000",
             comparison.score
-        );
+        )?;
     }
 
     let title = format!(
@@ -94,7 +97,11 @@ fn run(args: &Args) -> Result<()> {
     }
     picture.legend(paired, "paired");
     picture.save(&args.picture)?;
-    println!("picture: {}", std::path::absolute(&args.picture)?.display());
+    writeln!(
+        Stdout,
+        "picture: {}",
+        std::path::absolute(&args.picture)?.display()
+    )?;
     Ok(())
 }
 

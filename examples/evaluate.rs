@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use minutia::evaluate::{Bootstrap, NamedPrint, Protocol, Scores, System, plot};
+use support::Stdout;
 use support::inputs::Inputs;
 use support::measure::{self, name_of, save, short_name};
 use support::pipeline::Pipeline;
@@ -113,7 +114,9 @@ fn run(args: &Args) -> Result<()> {
                 // The scores are of use even where the names do not say which pairs are genuine.
                 Some(path) => {
                     save(path, &run.scores.to_tsv()?)?;
-                    reported.unwrap_or_else(|error| println!("no error rates: {error:#}"));
+                    if let Err(error) = reported {
+                        writeln!(Stdout, "no error rates: {error:#}")?;
+                    }
                 }
                 None => reported?,
             }
@@ -158,14 +161,18 @@ impl Run {
 
 fn report(run: &Run) -> Result<()> {
     let summary = run.scores.summary(&Bootstrap::default())?;
-    println!("{}\n{summary}", run.name());
+    writeln!(Stdout, "{}\n{summary}", run.name())?;
     for failure in run.scores.failures() {
-        println!("failed to extract {:?}: {}", failure.name, failure.reason);
+        writeln!(
+            Stdout,
+            "failed to extract {:?}: {}",
+            failure.name, failure.reason
+        )?;
     }
     if run.qualities.is_none() && summary.eer.value > 0.5 {
-        println!("impostors outscore genuine pairs: see --distances");
+        writeln!(Stdout, "impostors outscore genuine pairs: see --distances")?;
     }
-    println!();
+    writeln!(Stdout)?;
     Ok(())
 }
 
@@ -182,10 +189,11 @@ fn report_mean(system: &str, runs: &[Run]) -> Result<()> {
     let fmr1000 = resolved
         .sum::<Option<f64>>()
         .map_or("not resolved".into(), |sum| format!("{:.2}%", percent(sum)));
-    println!(
+    writeln!(
+        Stdout,
         "{system}, mean of {} sets: EER {eer:.2}%, FMR1000 {fmr1000}",
         rates.len()
-    );
+    )?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use clap::Parser;
 use indicatif::ProgressBar;
 use minutia::matching::{SearchOptions, Threshold};
 use minutia::{Error, Gallery};
+use support::Stdout;
 use support::inputs::{Inputs, note};
 
 /// Searches a folder of prints for each probe.
@@ -70,7 +71,7 @@ fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.save {
         gallery.save(path)?;
         for (id, name) in (0..).zip(&names).filter(|entry| gallery.contains(entry.0)) {
-            support::print(format!("{id}\t{name}\n"))?;
+            writeln!(Stdout, "{id}\t{name}")?;
         }
     }
     for (path, mut probe) in args.probes.iter().zip(probes) {
@@ -83,11 +84,11 @@ fn run(args: &Args) -> Result<()> {
         })?;
         let probe = field(&path.to_string_lossy());
         if hits.is_empty() {
-            support::print(format!("{probe}\tno-match\n"))?;
+            writeln!(Stdout, "{probe}\tno-match")?;
         }
         for hit in hits {
             let name = (names.get(hit.id as usize).cloned()).unwrap_or(hit.id.to_string());
-            support::print(format!("{probe}\t{name}\t{:.2}\n", hit.score))?;
+            writeln!(Stdout, "{probe}\t{name}\t{:.2}", hit.score)?;
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use minutia::evaluate::{QUARTER_TURNS, Rist, System, plot};
+use support::Stdout;
 use support::inputs::Inputs;
 use support::measure::{self, name_of, save, short_name};
 use support::pipeline::Pipeline;
@@ -46,7 +47,7 @@ fn run(args: &Args) -> Result<()> {
     let name = |folder: &PathBuf| format!("{} {}", name_of(args.pipeline), short_name(folder));
     let names: Vec<String> = args.folders.iter().map(name).collect();
     for (name, rist) in names.iter().zip(&results) {
-        println!("{name}\n{rist}\n");
+        writeln!(Stdout, "{name}\n{rist}\n")?;
     }
     if let Some(path) = &args.plot {
         let sets: Vec<_> = names.iter().map(String::as_str).zip(&results).collect();

@@ -23,25 +23,15 @@
 //! counter-clockwise from east, as in ISO 19794-2.
 
 pub mod evaluate;
-
 pub mod extract;
-
 pub mod features;
-
 pub mod formats;
-
 pub mod image;
-
 pub mod learn;
-
 pub mod matching;
-
 pub mod simd;
-
 pub mod synthetic;
-
 pub mod twist;
-
 pub mod verify;
 
 mod builtin;
@@ -56,17 +46,20 @@ pub use crate::image::Image;
 pub use crate::matching::{Comparison, Gallery, Template};
 pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 
+/// The version of `ndarray` whose arrays this crate takes and gives.
+pub use ndarray;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/formats.md")]
 mod formats_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/evaluation.md")]
-mod evaluation {}
+mod evaluation_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/published-verifiers.md")]
-mod published_verifiers {}
+mod published_verifiers_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/twist.md")]
@@ -75,6 +68,8 @@ mod twist_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/search.md")]
 mod search_page {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
 
@@ -85,5 +80,7 @@ mod extraction_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/models.md")]
 mod models_page {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/matching.md")]
 mod matching_page {}

@@ -180,6 +180,26 @@ pub(crate) fn check_minutiae(minutiae: &[Minutia]) -> Result<()> {
     }
 }
 
+/// Refuses what [`check_minutiae`] does, and a minutia outside an image. `list` names them.
+pub(crate) fn check_inside(
+    minutiae: &[Minutia],
+    (width, height): (usize, usize),
+    list: &str,
+) -> Result<()> {
+    check_minutiae(minutiae)?;
+    // Extractors differ by a pixel in where they put the border.
+    let inside = |at: f32, length: usize| (-1.0..=length as f32).contains(&at);
+    let is_outside = |m: &Minutia| !inside(m.x, width) || !inside(m.y, height);
+    let Some(index) = minutiae.iter().position(is_outside) else {
+        return Ok(());
+    };
+    let Minutia { x, y, .. } = minutiae[index];
+    let reason = format!(
+        "({x}, {y}) lies outside the {width}x{height} image, so the {list} do not fit the image"
+    );
+    Err(Error::InvalidMinutia { index, reason })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -129,6 +129,21 @@ fn a_wrong_resolution_is_named_with_a_likely_one() {
     }
 }
 
+#[test]
+fn a_threshold_that_is_no_probability_is_refused() {
+    let image = Finger::new(1).print(0).image;
+    for threshold in [f32::NAN, 30.0] {
+        let extractor = BuiltinExtractor {
+            threshold,
+            ..BuiltinExtractor::default()
+        };
+        assert!(matches!(
+            extractor.extract(&image),
+            Err(Error::InvalidArgument(_))
+        ));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 

@@ -191,3 +191,26 @@ fn training_without_minutiae_and_a_damaged_model_are_refused() {
         Err(Error::Malformed { .. })
     ));
 }
+
+#[test]
+fn a_label_outside_its_image_is_refused() {
+    let mut print = labelled(1);
+    print.reference[2].y = 500.0;
+    let result = verifier().fine_tuned(&[print], &Schedule::new(1, 0));
+    assert!(matches!(
+        result,
+        Err(Error::InvalidMinutia { index: 2, .. })
+    ));
+}
+
+#[test]
+fn a_checksummed_model_whose_outputs_would_overflow_is_refused() {
+    // The file ends with the last layer's 16 scales, the count and values of its 16 units, and the CRC.
+    let mut bytes = verifier().to_bytes();
+    bytes.truncate(bytes.len() - 4);
+    let second_scale = bytes.len() - 4 * (15 + 1 + 16);
+    bytes[second_scale..][..4].copy_from_slice(&f32::MAX.to_le_bytes());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let error = ConvVerifier::from_bytes(&bytes).err().unwrap();
+    assert!(error.to_string().contains("out of range"), "{error}");
+}

@@ -1,11 +1,13 @@
 //! A data folder: `<part>/<set>/<finger>_<impression>.png` and `minutiae/<source>/<set>.tsv`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use minutia::verify::LabelledPrint;
-use minutia::{Angle, Image, Kind, Minutia};
+
+use super::inputs::{Inputs, note};
+use super::measure::short_name;
+use super::table::{self, Table};
 
 /// The folder that `MINUTIA_DATA` names.
 pub fn root() -> Result<PathBuf> {
@@ -21,38 +23,100 @@ pub struct Set {
     pub prints: Vec<LabelledPrint>,
 }
 
-/// Every set of `part` (`train` or `test`), with the candidates of the extractor `source`.
-pub fn sets(root: &Path, part: &str, source: &str) -> Result<Vec<Set>> {
-    let folders = entries(&root.join(part))?
-        .into_iter()
-        .filter(|path| path.is_dir());
-    folders.map(|folder| set(root, &folder, source)).collect()
+/// How to read a data folder.
+pub struct Reader<'a> {
+    pub root: &'a Path,
+    /// The extractor whose minutiae are the candidates.
+    pub source: &'a str,
+    /// Whether a set must have a table of them.
+    pub needs_candidates: bool,
+    pub inputs: &'a Inputs,
 }
 
-fn set(root: &Path, folder: &Path, source: &str) -> Result<Set> {
-    let name = stem(folder);
-    let table = |source| minutiae(&table_path(root, source, &name));
-    let (mut reference, mut candidates) = (table("reference")?, table(source)?);
-    let (mut names, mut prints) = (Vec::new(), Vec::new());
-    for path in entries(folder)? {
-        let image_name = stem(&path);
-        let finger = image_name
-            .rsplit_once('_')
-            .map_or(&*image_name, |parts| parts.0);
-        prints.push(LabelledPrint {
-            image: Image::open(&path)?,
-            // These two sets show the same fingers.
-            finger: format!("{}/{finger}", name.replace("fvc2000-db2b", "fvc2000-db1b")),
-            reference: reference.remove(&image_name).unwrap_or_default(),
-            candidates: candidates.remove(&image_name).unwrap_or_default(),
-        });
-        names.push(image_name);
+/// Every set of `part` (`train` or `test`), with the candidates of the extractor `source`.
+pub fn sets(root: &Path, part: &str, source: &str) -> Result<Vec<Set>> {
+    let reader = Reader {
+        root,
+        source,
+        needs_candidates: true,
+        inputs: &Inputs::default(),
+    };
+    reader.sets(part)
+}
+
+impl Reader<'_> {
+    /// Every set of `part`, in the order of their names. Files and hidden folders are passed over.
+    pub fn sets(&self, part: &str) -> Result<Vec<Set>> {
+        let part = self.root.join(part);
+        let list = std::fs::read_dir(&part)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut folders: Vec<PathBuf> = list.with_context(|| part.display().to_string())?;
+        folders.retain(|path| path.is_dir() && !short_name(path).starts_with('.'));
+        folders.sort();
+        ensure!(
+            !folders.is_empty(),
+            "{}: it must hold a folder of prints for each set",
+            part.display()
+        );
+        folders.iter().map(|folder| self.set(folder)).collect()
     }
-    Ok(Set {
-        name,
-        names,
-        prints,
-    })
+
+    fn set(&self, folder: &Path) -> Result<Set> {
+        let (name, files) = (short_name(folder), self.inputs.prints(folder)?);
+        let [reference_path, candidates_path] =
+            ["reference", self.source].map(|source| table_path(self.root, source, &name));
+        let mut reference = table::read(&reference_path)?;
+        let mut candidates = if self.needs_candidates || candidates_path.exists() {
+            table::read(&candidates_path)?
+        } else {
+            note(
+                &candidates_path,
+                "no such table, so the built-in extractor's candidates are used".into(),
+            );
+            Table::new()
+        };
+        // These two sets show the same fingers.
+        let people = name.replace("fvc2000-db2b", "fvc2000-db1b");
+        let mut prints = Vec::new();
+        for file in &files {
+            // With no reference, every minutia of the print would be learnt as false.
+            let no_rows = || {
+                format!(
+                    "{}: no row has the image {:?}; label {} or move it away",
+                    reference_path.display(),
+                    file.name,
+                    file.path.display()
+                )
+            };
+            let print = LabelledPrint {
+                image: self.inputs.image(&file.path)?,
+                finger: format!("{people}/{}", file.finger),
+                reference: reference.remove(&file.name).with_context(no_rows)?,
+                candidates: candidates.remove(&file.name).unwrap_or_default(),
+            };
+            print
+                .check()
+                .with_context(|| format!("the rows of {}", file.path.display()))?;
+            prints.push(print);
+        }
+        for (path, rest) in [(reference_path, reference), (candidates_path, candidates)] {
+            if let Some(first) = rest.keys().next() {
+                let (count, folder) = (rest.len(), folder.display());
+                note(
+                    &path,
+                    format!(
+                        "left out {count} name(s) with no image in {folder}, such as {first:?}"
+                    ),
+                );
+            }
+        }
+        let names = files.into_iter().map(|file| file.name).collect();
+        Ok(Set {
+            name,
+            names,
+            prints,
+        })
+    }
 }
 
 /// Whether a training finger is among the fifth that is kept aside to choose between models.
@@ -65,60 +129,4 @@ pub fn table_path(root: &Path, source: &str, set: &str) -> PathBuf {
     root.join("minutiae")
         .join(source)
         .join(format!("{set}.tsv"))
-}
-
-/// The rows `image x y degrees kind confidence` of a table, by image.
-pub fn minutiae(path: &Path) -> Result<HashMap<String, Vec<Minutia>>> {
-    let text = std::fs::read_to_string(path).with_context(|| path.display().to_string())?;
-    let mut by_image: HashMap<String, Vec<Minutia>> = HashMap::new();
-    for (index, line) in text
-        .lines()
-        .enumerate()
-        .skip(1)
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
-        let (image, minutia) =
-            row(line).with_context(|| format!("{}: line {}", path.display(), index + 1))?;
-        by_image.entry(image.to_owned()).or_default().push(minutia);
-    }
-    Ok(by_image)
-}
-
-fn row(line: &str) -> Result<(&str, Minutia)> {
-    let fields: Vec<&str> = line.split('\t').map(str::trim).collect();
-    let [image, x, y, degrees, kind, confidence] = fields[..] else {
-        bail!("six tab-separated columns were expected");
-    };
-    let kind = match kind {
-        "ending" => Kind::Ending,
-        "bifurcation" => Kind::Bifurcation,
-        _ => Kind::Unknown,
-    };
-    let direction = Angle::from_degrees(degrees.parse()?);
-    Ok((
-        image,
-        Minutia {
-            x: x.parse()?,
-            y: y.parse()?,
-            direction,
-            kind,
-            quality: confidence.parse()?,
-        },
-    ))
-}
-
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).with_context(|| folder.display().to_string())?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(paths)
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
 }

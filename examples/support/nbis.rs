@@ -29,9 +29,26 @@ pub fn mindtct(image: &Image) -> Result<Vec<Minutia>> {
 pub fn bozorth3<F: AsRef<[Minutia]>>(probe: &F, reference: &F) -> Result<f32> {
     let (probe, reference) = (rows(probe.as_ref()), rows(reference.as_ref()));
     // The port overruns a table on rare pairs. The other order scores almost alike.
+    hush_bozorth3();
     let score = |a, b| std::panic::catch_unwind(|| fprint_bozorth3::match_score(a, b) as f32);
     let scored = score(&probe, &reference).or_else(|_| score(&reference, &probe));
     scored.map_err(|_| Error::Callback("BOZORTH3 overflowed".into()))
+}
+
+/// Keeps the panic that [`bozorth3`] recovers from off stderr.
+fn hush_bozorth3() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic
+                .location()
+                .is_some_and(|at| at.file().contains("fprint-bozorth3"))
+            {
+                usual(panic);
+            }
+        }));
+    });
 }
 
 /// The best 150 as xyt rows. BOZORTH3 sees only differences, so any height serves to turn y over.

@@ -13,7 +13,8 @@ pub fn run(
     common: &Common,
     train: fn(&[LabelledPrint], u64) -> Result<Vec<u8>>,
 ) -> anyhow::Result<()> {
-    let mut prints = with_spinner("reading the prints", || common.prints())?;
+    let sets = common.sets(true)?;
+    let mut prints: Vec<_> = sets.into_iter().flat_map(|set| set.prints).collect();
     prints.retain(|print| !crate::support::data::is_kept_aside(&print.finger));
     common.save(&with_spinner("training", || train(&prints, common.seed))?)
 }

@@ -6,15 +6,17 @@ mod networks;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
 use indicatif::ProgressBar;
 use minutia::matching::Basis;
-use minutia::verify::LabelledPrint;
+use support::Stdout;
+use support::data::{self, Set};
+use support::inputs::Inputs;
 
 /// Trains a model on the `train` part of a data folder.
 #[derive(Parser)]
@@ -49,24 +51,47 @@ struct Common {
     /// Where to write the model.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 impl Common {
     fn root(&self) -> Result<PathBuf> {
-        self.data.clone().map_or_else(support::data::root, Ok)
+        self.data.clone().map_or_else(data::root, Ok)
     }
 
-    /// The training prints, with MINDTCT's candidates.
-    fn prints(&self) -> Result<Vec<LabelledPrint>> {
-        let sets = support::data::sets(&self.root()?, "train", "mindtct")?;
-        Ok(sets.into_iter().flat_map(|set| set.prints).collect())
+    /// The training sets, with MINDTCT's candidates.
+    fn sets(&self, needs_candidates: bool) -> Result<Vec<Set>> {
+        self.check_out()
+            .with_context(|| self.out.display().to_string())?;
+        let reader = data::Reader {
+            root: &self.root()?,
+            source: "mindtct",
+            needs_candidates,
+            inputs: &self.inputs,
+        };
+        with_spinner("reading the prints", || reader.sets("train"))
+    }
+
+    /// Refuses a place that cannot take the model, before the time is spent.
+    fn check_out(&self) -> Result<()> {
+        ensure!(!self.out.is_dir(), "it is a folder");
+        let out = std::path::absolute(&self.out)?;
+        if !out.exists() {
+            tempfile::tempfile_in(out.parent().unwrap_or(Path::new(".")))?;
+        }
+        Ok(())
     }
 
     /// Writes the model and says where.
     fn save(&self, model: &[u8]) -> Result<()> {
         std::fs::write(&self.out, model).with_context(|| self.out.display().to_string())?;
-        println!("wrote {} ({} bytes)", self.out.display(), model.len());
-        Ok(())
+        writeln!(
+            Stdout,
+            "wrote {} ({} bytes)",
+            self.out.display(),
+            model.len()
+        )
     }
 }
 

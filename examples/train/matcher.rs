@@ -8,7 +8,7 @@ use minutia::matching::Basis;
 use minutia::matching::training::{self, GEOMETRY_STEPS, SCORE_STEPS, TrainingPrint};
 use minutia::{Image, Minutia, Template};
 
-use crate::support::data;
+use crate::support::{data, table};
 use crate::{Common, with_spinner};
 
 /// The descriptor for minutiae alone.
@@ -36,12 +36,12 @@ fn extract(image: &Image) -> minutia::Result<Vec<Minutia>> {
 
 /// The training prints, with each extractor's minutiae about as often as `basis` will meet them.
 fn prints(common: &Common, basis: Basis) -> Result<Vec<TrainingPrint>> {
-    let root = common.root()?;
-    with_spinner("reading the prints", || {
+    let (root, sets) = (common.root()?, common.sets(true)?);
+    with_spinner("extracting", || {
         let mut prints = Vec::new();
-        for set in data::sets(&root, "train", "mindtct")? {
+        for set in sets {
             let path = data::table_path(&root, "fingerjetfx", &set.name);
-            let fingerjet = path.exists().then(|| data::minutiae(&path)).transpose()?;
+            let fingerjet = path.exists().then(|| table::read(&path)).transpose()?;
             for (name, print) in set.names.iter().zip(set.prints) {
                 let template = |minutiae: &[Minutia]| {
                     Template::from_minutiae(minutiae, print.image.dpi()).ok()

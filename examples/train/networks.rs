@@ -68,9 +68,7 @@ pub fn texture(options: &Options) -> Result<()> {
 
 impl Options {
     fn prints(&self, keep_aside: bool) -> Result<Vec<LabelledPrint>> {
-        let sets = with_spinner("reading the prints", || {
-            data::sets(&self.common.root()?, "train", "mindtct")
-        })?;
+        let sets = self.common.sets(false)?;
         let mut prints = Vec::new();
         for set in &sets {
             for _ in 0..if set.prints.len() < SMALL_SET { 2 } else { 1 } {

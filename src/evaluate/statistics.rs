@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn a_p_value_below_any_float_keeps_its_digits() {
         let p = PairedTest::new(&sawtooth(2800, 20.0)).unwrap().p;
-        assert!((p.log10() + 1406.518_609_5).abs() < 1e-6, "{p}");
+        assert!((p.log10() + 1_406.518_609_5).abs() < 1e-6, "{p}");
         assert_eq!(p.to_string(), "3.0e-1407");
         let shown = [1.0, 0.432, 0.0432, 9.97e-5].map(|p| PValue::new(p).to_string());
         assert_eq!(shown, ["1.00", "0.43", "0.043", "1.0e-4"]);

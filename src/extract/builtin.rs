@@ -2,7 +2,7 @@
 
 use super::Extractor;
 use super::resolution::check_resolution;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_range};
 use crate::features::Flow;
 use crate::image::{Image, Ridges};
 use crate::minutia::Minutia;
@@ -35,6 +35,7 @@ impl Default for BuiltinExtractor<'_> {
 impl BuiltinExtractor<'_> {
     /// The minutiae of `image`, whose ridges are `ridges`, best first.
     pub(crate) fn minutiae(&self, image: &Image, ridges: &Ridges) -> Result<Vec<Minutia>> {
+        check_range("the threshold", self.threshold, 0.0..=1.0)?;
         let flow = Flow::new(ridges);
         let period = flow.period();
         check_resolution(image, period)?;

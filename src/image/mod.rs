@@ -15,6 +15,5 @@ pub use enhance::Enhancer;
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-pub(crate) use ridges::WAVE_LIMIT;
-pub(crate) use ridges::typical_variance;
+pub(crate) use ridges::{WAVE_LIMIT, typical_variance};
 pub use rotate::Turn;

@@ -9,7 +9,7 @@ use super::plane::{Plane, filter_row};
 use super::taps::{Taps, position};
 use super::{Image, STANDARD_DPI};
 use crate::error::{Error, Result};
-use crate::minutia::{Minutia, check_minutiae};
+use crate::minutia::{Minutia, check_inside};
 use crate::simd::{bytes::round_small, vectorised};
 
 /// A resolution this close to 500 dpi is less than fingers differ, and is not worth resampling.
@@ -145,11 +145,16 @@ impl Ridges {
             let message = format!("{} values for a wave of {width}x{height}", values.len());
             return Err(Error::InvalidArgument(message));
         }
+        if !values.iter().all(|value| value.is_finite()) {
+            return Err(Error::InvalidArgument(
+                "a value is not a finite number".into(),
+            ));
+        }
         let mut pairs = blank_pairs(width, height);
         let mut steps = vec![0; width];
         for (y, row) in values.chunks_exact(width).enumerate() {
             for (step, value) in steps.iter_mut().zip(row) {
-                *step = to_step(value * WAVE_STEPS);
+                *step = to_step((value * WAVE_STEPS).clamp(-127.0, 127.0));
             }
             store_row(&mut pairs, y, &steps);
         }
@@ -158,23 +163,7 @@ impl Ridges {
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.
     pub fn check_candidates(&self, candidates: &[Minutia]) -> Result<()> {
-        check_minutiae(candidates)?;
-        let (width, height) = self.image_size;
-        // Extractors differ by a pixel in where they put the border.
-        let inside = |at: f32, length: usize| (-1.0..=length as f32).contains(&at);
-        match candidates
-            .iter()
-            .position(|m| !inside(m.x, width) || !inside(m.y, height))
-        {
-            Some(index) => Err(Error::InvalidMinutia {
-                index,
-                reason: format!(
-                    "({}, {}) lies outside the {width}x{height} image, so the candidates do not fit the image",
-                    candidates[index].x, candidates[index].y
-                ),
-            }),
-            None => Ok(()),
-        }
+        check_inside(candidates, self.image_size, "candidates")
     }
 
     /// A point of the caller's image in pixels of the wave.

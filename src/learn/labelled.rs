@@ -138,6 +138,12 @@ pub(crate) fn logistic(log_odds: f32) -> f32 {
     (1.0 / (1.0 + (-log_odds).exp())).max(0.0)
 }
 
+/// `ln(1 + eᶻ) − t·z` for log odds `z` and target `t`, in a form that cannot overflow. Its slope is
+/// `logistic(z) − t`.
+pub(crate) fn cross_entropy(log_odds: f32, target: f32) -> f32 {
+    log_odds.max(0.0) - target * log_odds - logistic(log_odds.abs()).ln()
+}
+
 /// Refuses rows that are not `width` finite numbers.
 pub(crate) fn check_features(features: ArrayView2<f32>, width: usize) -> Result<()> {
     if features.ncols() != width {

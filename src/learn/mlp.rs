@@ -2,7 +2,9 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
-use super::labelled::{CHUNK_ROWS, LabelledFeatures, MAX_FEATURES, check_features, logistic};
+use super::labelled::{
+    CHUNK_ROWS, LabelledFeatures, MAX_FEATURES, check_features, cross_entropy, logistic,
+};
 use crate::error::{Error, Result, check_limit, check_range};
 use crate::simd::matrix::Matrix;
 use crate::stored::{Format, MAX_MODEL_BYTES, Reader, Writer};
@@ -131,9 +133,8 @@ impl Mlp {
             let mut outputs = self.forward(rows);
             let mut slopes = outputs.pop().expect("there is an output layer");
             for (value, &label) in slopes.iter_mut().zip(labels) {
-                // ln(1 + eᶻ) − t·z, in a form that cannot overflow; its slope is p − t.
                 let (z, target) = (*value, f32::from(label));
-                loss += f64::from(z.max(0.0) - target * z - logistic(z.abs()).ln());
+                loss += f64::from(cross_entropy(z, target));
                 *value = logistic(z) - target;
             }
             for (layer, gradient) in self.layers.iter().zip(&mut gradients).rev() {

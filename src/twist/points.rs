@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, check_range};
 use crate::image::{MAX_DPI, MIN_DPI, STANDARD_DPI};
 use crate::minutia::{Minutia, check_minutiae};
 
@@ -96,10 +96,7 @@ pub(super) struct Points {
 impl Points {
     pub fn new(minutiae: &[Minutia], dpi: f32) -> Result<Self> {
         check_minutiae(minutiae)?;
-        if !(MIN_DPI..=MAX_DPI).contains(&dpi) {
-            let message = format!("{dpi} dpi is outside {MIN_DPI} to {MAX_DPI}");
-            return Err(Error::InvalidArgument(message));
-        }
+        check_range("the resolution in dpi", dpi, MIN_DPI..=MAX_DPI)?;
         let mut indices: Vec<usize> = (0..minutiae.len()).collect();
         indices.sort_by(|&a, &b| minutiae[b].quality.total_cmp(&minutiae[a].quality));
         indices.truncate(MAX_POINTS);

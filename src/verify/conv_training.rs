@@ -8,9 +8,8 @@ use super::labels::SURE_QUALITY;
 use super::{ConvVerifier, LabelledPrint};
 use crate::error::{Error, Result};
 use crate::learn::Schedule;
-use crate::learn::labelled::logistic;
+use crate::learn::labelled::{cross_entropy, logistic};
 use crate::learn::net::{FloatNetwork, Trainer};
-use crate::minutia::check_minutiae;
 
 const BATCH: usize = 256;
 /// Batches are drawn from this many scenes, of which a few are replaced at each step.
@@ -62,10 +61,7 @@ fn fit(
     schedule: &Schedule,
     mut rng: Rng,
 ) -> Result<ConvVerifier> {
-    for print in prints {
-        check_minutiae(&print.reference)?;
-        check_minutiae(&print.candidates)?;
-    }
+    prints.iter().try_for_each(LabelledPrint::check)?;
     if !prints
         .iter()
         .flat_map(|print| &print.reference)
@@ -114,7 +110,7 @@ fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
         if let Some(truth) = truth {
             let logit = outputs[index];
             slopes[index] = weight * (logistic(logit) - truth);
-            total += weight * (logit.max(0.0) + (-logit.abs()).exp().ln_1p() - truth * logit);
+            total += weight * cross_entropy(logit, truth);
         }
     }
     let weight = CORRECTION_WEIGHT

@@ -1,7 +1,8 @@
 //! Prints with known minutiae, for training and measuring verifiers.
 
+use crate::error::Result;
 use crate::image::{Image, STANDARD_DPI};
-use crate::minutia::Minutia;
+use crate::minutia::{Minutia, check_inside};
 
 /// A reference minutia of less quality makes a candidate neither genuine nor false.
 pub(crate) const SURE_QUALITY: f32 = 0.6;
@@ -23,6 +24,13 @@ pub struct LabelledPrint {
 }
 
 impl LabelledPrint {
+    /// Refuses minutiae that are too many, not finite, or outside the image, as training does.
+    pub fn check(&self) -> Result<()> {
+        let size = (self.image.width(), self.image.height());
+        check_inside(&self.reference, size, "reference minutiae")?;
+        check_inside(&self.candidates, size, "candidates")
+    }
+
     /// The [`label`] of each candidate.
     pub fn labels(&self) -> Vec<Option<bool>> {
         let label = |candidate| label(candidate, &self.reference, self.image.dpi());

@@ -6,19 +6,16 @@ mod conv_training;
 mod evidence;
 mod labels;
 mod load;
-
+pub(crate) mod published;
 mod verifier;
 
 pub use conv::ConvVerifier;
+pub(crate) use evidence::minutiae_show_finger;
 pub use labels::{LabelledPrint, label};
 pub use load::verifier_from_bytes;
-
-pub(crate) use evidence::minutiae_show_finger;
-pub use verifier::{Kept, Verifier, VerifyOptions};
-pub(crate) use verifier::{best_distinct, eased};
-
-pub(crate) mod published;
 pub use published::{
     FusedTraining, FusedVerifier, GaborFeatures, GaborTraining, GaborVerifier, WedgeTraining,
     WedgeVerifier,
 };
+pub use verifier::{Kept, Verifier, VerifyOptions};
+pub(crate) use verifier::{best_distinct, eased};

@@ -1,7 +1,7 @@
 //! What every verifier offers, and the rule for which candidates stay.
 
 use super::evidence::{check_fit, has_finger};
-use crate::error::{Error, Result};
+use crate::error::{Result, check_range};
 use crate::image::{Image, Ridges, STANDARD_DPI};
 use crate::minutia::Minutia;
 
@@ -83,11 +83,7 @@ pub trait Verifier: Send + Sync {
         options: &VerifyOptions,
     ) -> Result<Vec<Kept>> {
         let threshold = options.threshold.unwrap_or(self.threshold());
-        if !(0.0..=1.0).contains(&threshold) {
-            return Err(Error::InvalidArgument(format!(
-                "the threshold {threshold} is outside 0 to 1"
-            )));
-        }
+        check_range("the threshold", threshold, 0.0..=1.0)?;
         let assessed = if options.correct {
             self.settle(ridges, candidates)?
         } else {

@@ -9,6 +9,8 @@ mod records;
 #[cfg(feature = "image-files")]
 #[path = "../../examples/support/mod.rs"]
 mod support;
+#[cfg(feature = "image-files")]
+mod training_data;
 
 use minutia::{Angle, Kind, Minutia};
 use proptest::prelude::*;

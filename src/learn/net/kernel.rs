@@ -113,6 +113,7 @@ fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
         let input = &input[y * shape.in_row()..];
         let mut rows = [fours(input, run); ROWS];
         unrolled!(r < ROWS => rows[r] = fours(&input[windows[r]..], run));
+        #[allow(clippy::needless_range_loop, reason = "it indexes every row")]
         for step in 0..run {
             let weights = &weights[at..][..4 * VECTORS * lanes];
             at += 4 * channels;

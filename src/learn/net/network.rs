@@ -14,6 +14,8 @@ pub(super) const INPUT_ZERO: i32 = 64;
 pub(super) const INPUT_LEVELS: i32 = 63;
 /// Samples run together: enough to fill a dense layer's tile, few enough to stay in cache.
 const BATCH: usize = TILE_ROWS;
+/// Far beyond any trained scale or unit. Within it no output overflows, so none becomes NaN.
+const MAX_FACTOR: f32 = 1e12;
 
 #[derive(Clone)]
 pub(crate) struct Network {
@@ -107,11 +109,23 @@ impl Network {
                 shape,
                 weights: weights[..].into(),
                 starts,
-                scales: reader.finite_list(channels)?,
+                scales: factors(reader, channels, 0.0)?,
             });
-            units.push(reader.finite_list(channels)?);
+            units.push(factors(reader, channels, MAX_FACTOR.recip())?);
         }
         Ok(Self::new(architecture, layers, units))
+    }
+}
+
+/// A list of `count` numbers from `least` to [`MAX_FACTOR`].
+fn factors(reader: &mut Reader, count: usize, least: f32) -> Result<Vec<f32>> {
+    let values = reader.finite_list(count)?;
+    match values
+        .iter()
+        .all(|value| (least..=MAX_FACTOR).contains(value))
+    {
+        true => Ok(values),
+        false => Err(reader.malformed("a layer's scale is out of range")),
     }
 }
 

@@ -55,7 +55,7 @@ impl FusedVerifier {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<FusedVerifier> = LazyLock::new(|| {
-            FusedVerifier::from_bytes(include_bytes!("../models/fused.bin"))
+            FusedVerifier::from_bytes(include_bytes!("../models/fused.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL

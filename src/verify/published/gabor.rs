@@ -126,7 +126,7 @@ impl GaborVerifier {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<GaborVerifier> = LazyLock::new(|| {
-            GaborVerifier::from_bytes(include_bytes!("../models/gabor.bin"))
+            GaborVerifier::from_bytes(include_bytes!("../models/gabor.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL

@@ -6,7 +6,7 @@ use super::patches::Patches;
 use crate::error::{Error, Result};
 use crate::image::{Frame, Ridges};
 use crate::learn::LabelledFeatures;
-use crate::minutia::{Angle, Minutia, check_minutiae};
+use crate::minutia::{Angle, Minutia};
 use crate::verify::labels::true_minutia;
 use crate::verify::{LabelledPrint, label};
 
@@ -28,9 +28,8 @@ pub(super) fn training_set(
     let (mut rows, mut labels) = (Array2::zeros((0, width)), Vec::new());
     let mut counts = [0; 2];
     for print in prints {
+        print.check()?;
         let ridges = Ridges::new(&print.image);
-        ridges.check_candidates(&print.candidates)?;
-        check_minutiae(&print.reference)?;
         let mut places = Vec::new();
         for (candidate, label) in print.candidates.iter().zip(print.labels()) {
             let Some(label) = label else { continue };

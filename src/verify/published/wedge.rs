@@ -55,7 +55,7 @@ impl WedgeVerifier {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<WedgeVerifier> = LazyLock::new(|| {
-            WedgeVerifier::from_bytes(include_bytes!("../models/wedge.bin"))
+            WedgeVerifier::from_bytes(include_bytes!("../models/wedge.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL
