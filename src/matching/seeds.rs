@@ -195,11 +195,11 @@ impl<S: Simd> Seeds<S> {
         for support in &mut support {
             // Two sums a block halve the chain of additions.
             let mut sums = [[f32x16::splat(simd, 0.0); BLOCKS]; 2];
-            for lane in 0..LANES {
-                for (half, sums) in sums.iter_mut().enumerate() {
-                    let row = &self.agreement[half * LANES + lane];
-                    sums[0] += row[0] * shares[half][lane];
-                    sums[1] += row[1] * shares[half][lane];
+            let (lower, upper) = self.agreement.split_at(LANES);
+            for (lane, (lower, upper)) in lower.iter().zip(upper).enumerate() {
+                for ((sums, row), shares) in sums.iter_mut().zip([lower, upper]).zip(&shares) {
+                    sums[0] += row[0] * shares[lane];
+                    sums[1] += row[1] * shares[lane];
                 }
             }
             for block in 0..BLOCKS {
