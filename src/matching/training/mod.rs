@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn training_lowers_the_loss_repeats_from_its_seed_and_gives_models_that_open() {
-        let (prints, losses) = (prints(14), std::cell::RefCell::new(Vec::new()));
+        let (prints, losses) = (prints(36), std::cell::RefCell::new(Vec::new()));
         let record = |_, loss| losses.borrow_mut().push(loss);
         let schedule = |steps| Schedule {
             progress: Some(&record),
