@@ -204,3 +204,31 @@ fn a_prints_own_candidates_fit_and_another_fingers_seldom_do() {
         assert!(refused * 10 >= tried * 9);
     }
 }
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn verification_helps_bozorth3_on_every_set() {
+    const UNVERIFIED_EERS: [f64; 6] = [4.19, 2.64, 5.55, 11.44, 4.64, 8.96];
+    let sets = support::data::sets(&support::data::root().unwrap(), "test", "mindtct").unwrap();
+    let (mut eer, mut fnmr) = (0.0, 0.0);
+    for (set, unverified) in sets.iter().zip(UNVERIFIED_EERS) {
+        let verify = |p: &LabelledPrint| {
+            ConvVerifier::embedded()
+                .verify(&p.image, &p.candidates)
+                .unwrap()
+        };
+        let (prints, lists) = (&set.prints, Vec::from_iter(set.prints.iter().map(verify)));
+        let pairs = (0..lists.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let trial = |(a, b): (usize, usize)| {
+            (
+                support::nbis::bozorth3(&lists[a], &lists[b]).unwrap(),
+                prints[a].finger == prints[b].finger,
+            )
+        };
+        let rates = ErrorRates::new(pairs.map(trial)).unwrap();
+        assert!(100.0 * rates.eer() < unverified, "{}", set.name);
+        eer += 100.0 * rates.eer() / 6.0;
+        fnmr += 100.0 * rates.fnmr_at(1e-3) / 6.0;
+    }
+    assert!(eer <= 3.5 && fnmr <= 8.0, "{eer} / {fnmr}");
+}
