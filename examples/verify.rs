@@ -14,7 +14,7 @@ use minutia::verify::{
     ConvVerifier, FusedVerifier, GaborVerifier, Verifier, VerifyOptions, WedgeVerifier,
     verifier_from_bytes,
 };
-use support::inputs::Inputs;
+use support::inputs::{Inputs, note};
 
 /// Prints the candidates that stay as NBIS xyt, with their probability as their quality.
 #[derive(Parser)]
@@ -30,7 +30,7 @@ struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "verifier")]
     model: Option<PathBuf>,
     /// The least probability kept [default: the verifier's own]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_probability)]
     threshold: Option<f32>,
     /// Print each candidate's probability instead, in the order given
     #[arg(long)]
@@ -99,6 +99,14 @@ fn run(args: &Args) -> Result<()> {
             .collect()
     } else {
         let minutiae: Vec<_> = keep()?.iter().map(|kept| kept.minutia).collect();
+        if candidates.is_empty() {
+            note(&args.candidates, "it holds no minutiae".into());
+        } else if minutiae.is_empty() {
+            note(
+                &args.image,
+                "no finger found, so no minutiae are kept".into(),
+            );
+        }
         formats::write_xyt(
             &minutiae,
             XytForm::Native {
@@ -106,4 +114,9 @@ fn run(args: &Args) -> Result<()> {
             },
         )?
     })
+}
+
+fn parse_probability(text: &str) -> Result<f32, &'static str> {
+    let probability = text.parse().ok().filter(|p| (0.0..=1.0).contains(p));
+    probability.ok_or("a probability is from 0 to 1")
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use minutia::evaluate::NamedPrint;
 use minutia::verify::LabelledPrint;
 
 use super::inputs::{Inputs, note};
@@ -88,9 +89,11 @@ impl Reader<'_> {
                     file.path.display()
                 )
             };
+            let NamedPrint { image, finger, .. } =
+                NamedPrint::new(&file.name, self.inputs.image(&file.path)?);
             let print = LabelledPrint {
-                image: self.inputs.image(&file.path)?,
-                finger: format!("{people}/{}", file.finger),
+                image,
+                finger: format!("{people}/{finger}"),
                 reference: reference.remove(&file.name).with_context(no_rows)?,
                 candidates: candidates.remove(&file.name).unwrap_or_default(),
             };

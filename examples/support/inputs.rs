@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use minutia::formats::{self, FileKind, ImageFile, MinFile, Record, ResolutionSource, XytForm};
 use minutia::image::{MAX_SIDE, STANDARD_DPI};
 use minutia::{Image, Minutia, Template};
@@ -51,8 +51,6 @@ pub struct Minutiae {
 pub struct PrintFile {
     /// The file's name without its extension.
     pub name: String,
-    /// The name up to its last underscore.
-    pub finger: String,
     pub path: PathBuf,
 }
 
@@ -88,13 +86,13 @@ impl Inputs {
     /// Reads minutiae in any format.
     pub fn minutiae(&self, path: &Path) -> Result<Minutiae> {
         let (kind, bytes) = formats::read_file(path)?;
-        match self
-            .parse(path, kind, &bytes)
-            .with_context(|| named(path))?
-        {
-            Input::Minutiae(minutiae) => Ok(minutiae),
-            _ => bail!("{}: not an xyt, .min, ISO or ANSI file", named(path)),
-        }
+        let minutiae = match kind {
+            FileKind::Image | FileKind::Stored => {
+                Err(anyhow!("not an xyt, .min, ISO or ANSI file"))
+            }
+            _ => self.parse_minutiae(path, kind, &bytes),
+        };
+        minutiae.with_context(|| named(path))
     }
 
     /// Reads the minutiae that were found in `image`, in any format.
@@ -130,11 +128,15 @@ impl Inputs {
         Ok(match kind {
             FileKind::Image => Input::Image(self.decode(path, bytes)?),
             FileKind::Stored => Input::Stored(bytes.to_vec()),
-            FileKind::Record => {
-                Input::Minutiae(self.first_view(path, &Record::from_bytes(bytes)?)?)
-            }
-            _ => Input::Minutiae(self.text(kind, bytes)?),
+            _ => Input::Minutiae(self.parse_minutiae(path, kind, bytes)?),
         })
+    }
+
+    fn parse_minutiae(&self, path: &Path, kind: FileKind, bytes: &[u8]) -> Result<Minutiae> {
+        match kind {
+            FileKind::Record => self.first_view(path, &Record::from_bytes(bytes)?),
+            _ => self.text(kind, bytes),
+        }
     }
 
     /// The minutiae of a `.min` or xyt file.
@@ -221,7 +223,7 @@ impl Inputs {
 }
 
 /// The files in `folder` that have one of the lower-case `extensions`, in the order of their names.
-pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PrintFile>> {
+fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PrintFile>> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder).with_context(|| named(folder))? {
         let path = entry.with_context(|| named(folder))?.path();
@@ -233,11 +235,7 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PrintFile>> {
         let extension = path.extension().unwrap_or_default();
         let is_wanted = extensions.iter().any(|e| extension.eq_ignore_ascii_case(e));
         if is_wanted && !name.starts_with('.') && !path.is_dir() {
-            let finger = name
-                .rsplit_once('_')
-                .map_or(&*name, |parts| parts.0)
-                .to_owned();
-            files.push(PrintFile { name, finger, path });
+            files.push(PrintFile { name, path });
         }
     }
     files.sort();

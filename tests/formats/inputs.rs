@@ -23,15 +23,8 @@ fn a_folder_lists_its_prints_and_names_a_clash() {
     names.into_iter().for_each(add);
     fs::create_dir(folder.path().join("old.png")).unwrap();
     let prints = list().unwrap();
-    let found: Vec<_> = prints.iter().map(|p| (&*p.name, &*p.finger)).collect();
-    assert_eq!(
-        found,
-        [
-            ("b_1", "b"),
-            ("b_2", "b"),
-            ("left thumb_a_1", "left thumb_a")
-        ]
-    );
+    let found: Vec<_> = prints.iter().map(|p| &*p.name).collect();
+    assert_eq!(found, ["b_1", "b_2", "left thumb_a_1"]);
     add("b_2.png");
     assert_refused(list(), "b_2.png have the same name");
 }
