@@ -52,7 +52,7 @@ impl<'a> Flow<'a> {
         let mut products = Plane::zeros(wave.width, wave.height);
         let mut pooled = |product| {
             vectorised!(simd => gradient_products(simd, &wave, product, &mut products));
-            products.filtered_down(&down).filtered_across(&across)
+            products.filtered(&across, &down)
         };
         let (mut cosine, mut sine) = (pooled([1.0, 0.0, -1.0]), pooled([0.0, 2.0, 0.0]));
         let mut coherence = pooled([1.0, 0.0, 1.0]);

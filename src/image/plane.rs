@@ -1,12 +1,19 @@
 //! A grid of `f32` values, and separable filtering.
 //!
 //! Filters run down the columns, where any weights vectorise; a transpose serves the other axis.
+//! That is done a band of rows at a time, which stays in cache and needs no whole plane between.
+
+use std::convert::identity;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::taps::Taps;
 use crate::simd::{transpose::transpose, vectorised};
+
+/// The fewest rows that fill [`filter_row`]'s widest block once they are transposed.
+pub(super) const BAND_ROWS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {
@@ -32,41 +39,62 @@ impl Plane {
         across: &Taps,
         down: &Taps,
     ) -> Self {
-        Self::filtered_down_from(values, width, read, down).filtered_across(across)
-    }
-
-    fn filtered_down_from<T: Copy>(
-        values: &[T],
-        width: usize,
-        read: impl Fn(T) -> f32 + Copy,
-        down: &Taps,
-    ) -> Self {
-        let mut out = Self::zeros(width, down.outputs());
-        for (y, row) in out.values.chunks_exact_mut(width).enumerate() {
-            vectorised!(simd => filter_row(simd, values, read, down.of(y), row));
+        let mut out = Self::zeros(across.outputs(), down.outputs());
+        let (mut band, mut across) = (Vec::new(), Across::new(across));
+        for (rows, out) in out.bands() {
+            band.resize(rows.len() * width, 0.0);
+            filter_rows(values, width, read, (down, rows.start), &mut band);
+            across.filter(&band, width, out);
         }
         out
     }
 
+    /// Filters down and then across.
+    pub fn filtered(&self, across: &Taps, down: &Taps) -> Self {
+        Self::filtered_from(&self.values, self.width, identity, across, down)
+    }
+
     pub fn filtered_down(&self, taps: &Taps) -> Self {
-        Self::filtered_down_from(&self.values, self.width, |value| value, taps)
+        let mut out = Self::zeros(self.width, taps.outputs());
+        filter_rows(
+            &self.values,
+            self.width,
+            identity,
+            (taps, 0),
+            &mut out.values,
+        );
+        out
     }
 
     pub fn filtered_across(&self, taps: &Taps) -> Self {
-        self.transposed().filtered_down(taps).transposed()
+        let (mut out, mut across) = (Self::zeros(taps.outputs(), self.height), Across::new(taps));
+        for (rows, out) in out.bands() {
+            let band = &self.values[rows.start * self.width..rows.end * self.width];
+            across.filter(band, self.width, out);
+        }
+        out
+    }
+
+    /// The rows and values of each band. The last also takes the rows that are left over.
+    fn bands(&mut self) -> impl Iterator<Item = (Range<usize>, &mut [f32])> {
+        let (width, height, mut rest) = (self.width, self.height, &mut self.values[..]);
+        let count = (height / BAND_ROWS).max(1);
+        (1..=count).map_while(move |band| {
+            let end = if band == count {
+                height
+            } else {
+                band * BAND_ROWS
+            };
+            let rows = (band - 1) * BAND_ROWS..end;
+            let values = rest.split_off_mut(..rows.len() * width)?;
+            Some((rows, values))
+        })
     }
 
     /// A Gaussian blur of `sigma` samples.
     pub fn blurred(&self, sigma: f32) -> Self {
         let taps = |length| Taps::gaussian(length, length, 1.0, sigma);
-        self.filtered_down(&taps(self.height))
-            .filtered_across(&taps(self.width))
-    }
-
-    pub fn transposed(&self) -> Self {
-        let mut out = Self::zeros(self.height, self.width);
-        transpose(&self.values, self.width, &mut out.values);
-        out
+        self.filtered(&taps(self.width), &taps(self.height))
     }
 
     /// The value nearest to (`x`, `y`), which may lie outside.
@@ -74,6 +102,52 @@ impl Plane {
         let index = |at: f32, length: usize| ((at + 0.5) as usize).min(length - 1);
         self.values[index(y, self.height) * self.width + index(x, self.width)]
     }
+}
+
+/// Filters bands along their rows, and keeps its working memory from one to the next.
+pub(super) struct Across<'a> {
+    taps: &'a Taps,
+    columns: Vec<f32>,
+    filtered: Vec<f32>,
+}
+
+impl<'a> Across<'a> {
+    pub fn new(taps: &'a Taps) -> Self {
+        Self {
+            taps,
+            columns: Vec::new(),
+            filtered: Vec::new(),
+        }
+    }
+
+    pub fn filter(&mut self, band: &[f32], width: usize, out: &mut [f32]) {
+        let rows = band.len() / width;
+        self.columns.resize(band.len(), 0.0);
+        self.filtered.resize(out.len(), 0.0);
+        transpose(band, width, &mut self.columns);
+        filter_rows(
+            &self.columns,
+            rows,
+            identity,
+            (self.taps, 0),
+            &mut self.filtered,
+        );
+        transpose(&self.filtered, rows, out);
+    }
+}
+
+/// The output rows of `taps` from `first` on, as many as there are and `out` holds.
+pub(super) fn filter_rows<T: Copy>(
+    values: &[T],
+    width: usize,
+    read: impl Fn(T) -> f32 + Copy,
+    (taps, first): (&Taps, usize),
+    out: &mut [f32],
+) {
+    let rows = (first..taps.outputs()).zip(out.chunks_exact_mut(width));
+    vectorised!(simd => for (y, row) in rows {
+        filter_row(simd, values, read, taps.of(y), row);
+    });
 }
 
 /// One output row: the weighted sum of the rows of `values` from `first` on.
@@ -111,6 +185,30 @@ pub(crate) fn filter_row<S: Simd, T: Copy>(
         }
         sums[0].store_slice(&mut out[x..][..lanes]);
         sums[1].store_slice(&mut out[x + lanes..][..lanes]);
+    }
+}
+
+#[test]
+fn bands_change_no_bit() {
+    let transposed = |plane: Plane| {
+        let mut out = Plane::zeros(plane.height, plane.width);
+        transpose(&plane.values, plane.width, &mut out.values);
+        out
+    };
+    for height in [1, 31, 32, 63, 64, 101] {
+        let mut plane = Plane::zeros(45, height);
+        let mut rng = fastrand::Rng::with_seed(1);
+        plane.values.fill_with(|| rng.f32());
+        let (across, down) = (
+            Taps::cubic(45, 20, 2.2),
+            Taps::gaussian(height, height, 1.0, 2.0),
+        );
+        let whole = transposed(transposed(plane.filtered_down(&down)).filtered_down(&across));
+        assert_eq!(plane.filtered(&across, &down).values, whole.values);
+        assert_eq!(
+            plane.filtered_down(&down).filtered_across(&across).values,
+            whole.values
+        );
     }
 }
 

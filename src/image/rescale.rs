@@ -1,13 +1,10 @@
 //! Resampling to another resolution.
 
 use super::Image;
-use super::plane::Plane;
+use super::plane::{Across, BAND_ROWS, filter_rows};
 use super::taps::Taps;
 use crate::error::Result;
 use crate::simd::vectorised;
-
-/// Output rows made at a time, so that the working planes stay in cache.
-const BAND_ROWS: usize = 32;
 
 impl Image {
     /// The same print at `dpi`, by cubic interpolation about the image's centre.
@@ -31,14 +28,13 @@ impl Image {
         let across = Taps::cubic(self.width(), width, steps[0]);
         let down = Taps::cubic(self.height(), height, steps[1]);
         let mut pixels = vec![0; width * height];
-        let mut band = Plane::zeros(self.width(), BAND_ROWS);
+        let mut across = Across::new(&across);
+        let [mut band, mut resampled] = [self.width(), width].map(|row| vec![0.0; row * BAND_ROWS]);
         for (index, out) in pixels.chunks_mut(width * BAND_ROWS).enumerate() {
-            let rows = band.values.chunks_exact_mut(self.width());
-            for (y, row) in (index * BAND_ROWS..height).zip(rows) {
-                vectorised!(simd => super::plane::filter_row(simd, self.pixels(), f32::from, down.of(y), row));
-            }
-            let resampled = band.filtered_across(&across);
-            vectorised!(simd => crate::simd::bytes::round_all(simd, &resampled.values, out));
+            let taps = (&down, index * BAND_ROWS);
+            filter_rows(self.pixels(), self.width(), f32::from, taps, &mut band);
+            across.filter(&band, self.width(), &mut resampled);
+            vectorised!(simd => crate::simd::bytes::round_all(simd, &resampled, out));
         }
         pixels
     }

@@ -86,10 +86,15 @@ impl Ridges {
             &shrink(width, MEAN_SIGMA),
             &shrink(height, MEAN_SIGMA),
         );
-        let detail = vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down));
+        // The detail is made at the end of the wave's memory, which the wave then takes over row by row.
+        let mut pairs = blank_pairs(width, height);
+        let start = pairs.len() - pixels.len();
+        let detail = &mut pairs[start..];
+        vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down, detail));
+        drop((pixels, mean));
         let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
         let mut gain = Plane::filtered_from(
-            &detail,
+            detail,
             width,
             square,
             &shrink(width, VARIANCE_SIGMA),
@@ -100,8 +105,7 @@ impl Ridges {
         for variance in &mut gain.values {
             *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
         }
-        let pairs =
-            vectorised!(simd => apply_gain(simd, &detail, &gain.filtered_across(&across), &down));
+        vectorised!(simd => apply_gain(simd, &gain.filtered_across(&across), &down, &mut pairs));
         Self {
             pairs,
             size: (width, height),
@@ -214,10 +218,9 @@ pub(crate) fn typical_variance(variances: &[f32]) -> f32 {
 }
 
 #[simd]
-fn subtract_mean<S: Simd>(simd: S, pixels: &[u8], mean: &Plane, down: &Taps) -> Vec<i16> {
+fn subtract_mean<S: Simd>(simd: S, pixels: &[u8], mean: &Plane, down: &Taps, detail: &mut [i16]) {
     let (width, height) = (mean.width, down.outputs());
     let [side, middle, _] = SMOOTHING;
-    let mut detail = vec![0; pixels.len()];
     let (mut smooth, mut means) = (vec![0.0; width + 2], vec![0.0; width]);
     let smoothing = Taps::new(height, height, 1.0, 1.5, |d| {
         if d < 0.5 { middle } else { side }
@@ -246,22 +249,24 @@ fn subtract_mean<S: Simd>(simd: S, pixels: &[u8], mean: &Plane, down: &Taps) -> 
             out[x] = round_small((means[x] - grey) * DETAIL_STEPS) as i16;
         }
     }
-    detail
 }
 
+/// Turns the detail at the end of `pairs` into the wave. No row reaches detail that is still unread.
 #[simd]
-fn apply_gain<S: Simd>(simd: S, detail: &[i16], gain: &Plane, down: &Taps) -> Vec<i16> {
-    let width = gain.width;
-    let mut pairs = blank_pairs(width, down.outputs());
+fn apply_gain<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
+    let (width, height) = (gain.width, down.outputs());
+    let (stride, start) = (width + 2 * MARGIN, pairs.len() - width * height);
     let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
-    for (y, row) in detail.chunks_exact(width).enumerate() {
+    for y in 0..height {
         filter_row(simd, &gain.values, |gain| gain, down.of(y), &mut gains);
+        let row = &pairs[start + y * width..][..width];
         for ((step, &detail), gain) in steps.iter_mut().zip(row).zip(&gains) {
             *step = to_step(f32::from(detail) * gain);
         }
-        store_row(&mut pairs, y, &steps);
+        pairs[(y + MARGIN) * stride..][..stride].fill(0);
+        store_row(pairs, y, &steps);
     }
-    pairs
+    pairs[(height + MARGIN) * stride..].fill(0);
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use super::taps::Taps;
 use super::{Image, STANDARD_DPI};
 use crate::error::{Error, Result};
 use crate::minutia::{Angle, Minutia};
-use crate::simd::{bytes::round_all, vectorised};
+use crate::simd::{bytes::round_all, transpose::transpose, vectorised};
 
 const LANES: usize = 16;
 /// Pixels of fill around the source: the four taps of a sample outside see nothing else.
@@ -78,12 +78,21 @@ fn carry(minutia: &Minutia, from: (usize, usize), angle: Angle, to: (usize, usiz
 impl Image {
     /// The same pixels, turned counter-clockwise by `quarters` right angles.
     pub fn quarter_turned(&self, quarters: i32) -> Self {
-        let mut view = self.view();
-        for _ in 0..quarters.rem_euclid(4) {
-            view.swap_axes(0, 1);
-            view.invert_axis(ndarray::Axis(0));
+        let (mut pixels, mut width, mut height) =
+            (self.pixels().to_vec(), self.width(), self.height());
+        if quarters % 2 != 0 {
+            // A turn clockwise, which is the transpose seen in a mirror.
+            transpose(self.pixels(), width, &mut pixels);
+            (width, height) = (height, width);
+            pixels
+                .chunks_exact_mut(width)
+                .for_each(|row| vectorised!(simd => reverse(simd, row)));
         }
-        Self::from_array(view, self.dpi()).expect("a quarter turn keeps the sides and the area")
+        if matches!(quarters.rem_euclid(4), 1 | 2) {
+            vectorised!(simd => reverse(simd, &mut pixels));
+        }
+        Self::new(pixels, width, height, self.dpi())
+            .expect("a quarter turn keeps the sides and the area")
     }
 
     /// The image turned counter-clockwise about its centre, on a canvas that holds all of it.
@@ -140,6 +149,11 @@ impl Image {
         (0..MARGIN).for_each(|_| push(&bottom, height - 1));
         padded
     }
+}
+
+#[simd]
+fn reverse<S: Simd>(_: S, pixels: &mut [u8]) {
+    pixels.reverse();
 }
 
 /// Bends the fill of a row and of a column to one value at their corner, over about `reach` pixels.
