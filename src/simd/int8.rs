@@ -11,13 +11,18 @@ pub(crate) trait DotBytes: Simd {
     /// `sums[i] + Σ unsigned[k] × signed[4 i + k]` over `k` in `0..4`.
     #[inline(always)]
     fn dot_bytes(self, sums: Self::i32s, unsigned: [u8; 4], signed: &[i8]) -> Self::i32s {
-        // As 16-bit halves, even and odd bytes need only a multiply, shifts and adds.
-        let signed: Self::i16s = Self::i8s::from_slice(self, signed).bitcast();
-        let unsigned: Self::i16s = Self::i32s::splat(self, i32::from_le_bytes(unsigned)).bitcast();
-        let pairs = ((signed << 8) >> 8) * (unsigned & 0xff) + (signed >> 8) * (unsigned >> 8);
-        let pairs: Self::i32s = pairs.bitcast();
-        sums + ((pairs << 16) >> 16) + (pairs >> 16)
+        dot_anywhere(self, sums, unsigned, signed)
     }
+}
+
+/// As 16-bit halves, even and odd bytes need only a multiply, shifts and adds.
+#[inline(always)]
+fn dot_anywhere<S: Simd>(simd: S, sums: S::i32s, unsigned: [u8; 4], signed: &[i8]) -> S::i32s {
+    let signed: S::i16s = S::i8s::from_slice(simd, signed).bitcast();
+    let unsigned: S::i16s = S::i32s::splat(simd, i32::from_le_bytes(unsigned)).bitcast();
+    let pairs = ((signed << 8) >> 8) * (unsigned & 0xff) + (signed >> 8) * (unsigned >> 8);
+    let pairs: S::i32s = pairs.bitcast();
+    sums + ((pairs << 16) >> 16) + (pairs >> 16)
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -27,11 +32,32 @@ impl<S: Simd> DotBytes for S {}
 mod x86 {
     use std::arch::x86_64::*;
 
-    use fearless_simd::{Avx2, Avx512, Sse2, i8x32, i8x64, i32x8, i32x16, kernel, prelude::*};
+    use fearless_simd::{
+        Avx2, Avx512, Sse2, i8x16, i8x32, i8x64, i32x4, i32x8, i32x16, kernel, prelude::*,
+    };
 
     use super::DotBytes;
 
-    impl DotBytes for Sse2 {}
+    kernel!(
+        #[inline(always)]
+        fn dot_sse2(simd: Sse2, sums: __m128i, unsigned: i32, signed: __m128i) -> __m128i {
+            let unsigned = _mm_set1_epi32(unsigned);
+            let even = _mm_madd_epi16(
+                _mm_and_si128(unsigned, _mm_set1_epi16(0xff)),
+                _mm_srai_epi16::<8>(_mm_slli_epi16::<8>(signed)),
+            );
+            let odd = _mm_madd_epi16(_mm_srli_epi16::<8>(unsigned), _mm_srai_epi16::<8>(signed));
+            _mm_add_epi32(sums, _mm_add_epi32(even, odd))
+        }
+    );
+
+    impl DotBytes for Sse2 {
+        #[inline(always)]
+        fn dot_bytes(self, sums: i32x4<Self>, unsigned: [u8; 4], signed: &[i8]) -> i32x4<Self> {
+            let signed = i8x16::from_slice(self, signed).into();
+            dot_sse2(self, sums.into(), i32::from_le_bytes(unsigned), signed).simd_into(self)
+        }
+    }
 
     kernel!(
         #[inline(always)]
@@ -73,6 +99,8 @@ mod tests {
     fn check<S: DotBytes>(simd: S, unsigned: [u8; 4], signed: &[i8]) {
         let signed = &signed[..S::i8s::LEN];
         let got = simd.dot_bytes(S::i32s::splat(simd, 5), unsigned, signed);
+        let anywhere = dot_anywhere(simd, S::i32s::splat(simd, 5), unsigned, signed);
+        assert_eq!(got.as_slice(), anywhere.as_slice());
         for (got, four) in got.as_slice().iter().zip(signed.chunks(4)) {
             let naive: i32 = four
                 .iter()
