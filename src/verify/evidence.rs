@@ -1,5 +1,6 @@
 //! What an image says for itself: whether it shows a finger, and whether candidates are its own.
 
+use super::nearby::Nearby;
 use super::{ConvVerifier, best_distinct};
 use crate::error::{Error, Result};
 use crate::features::Flow;
@@ -51,19 +52,14 @@ pub(super) fn check_fit(
     // An extractor may pass over a faint part of its own image, so only what it covers counts.
     let mut plain = plain_minutiae(ridges, &Flow::new(ridges));
     let reach = COVERED_PIXELS * ridges.dpi() / STANDARD_DPI;
+    let candidates = Nearby::new(candidates);
     plain.retain(|m| {
         candidates
-            .iter()
+            .strip(m, reach)
             .any(|candidate| candidate.distance_to(m) < reach)
     });
-    let hits = plain
-        .iter()
-        .filter(|m| {
-            candidates
-                .iter()
-                .any(|candidate| candidate.is_near(m, pixels, HIT_DEGREES))
-        })
-        .count();
+    let is_hit = |m: &&Minutia| candidates.has_near(m, pixels, HIT_DEGREES);
+    let hits = plain.iter().filter(is_hit).count();
     if plain.len() >= LEAST_TO_JUDGE
         && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
     {

@@ -6,7 +6,9 @@ mod conv_training;
 mod evidence;
 mod labels;
 mod load;
+mod nearby;
 pub(crate) mod published;
+
 mod verifier;
 
 pub use conv::ConvVerifier;

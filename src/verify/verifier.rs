@@ -1,6 +1,7 @@
 //! What every verifier offers, and the rule for which candidates stay.
 
 use super::evidence::{check_fit, has_finger};
+use super::nearby::Nearby;
 use crate::error::{Result, check_range};
 use crate::image::{Image, Ridges, STANDARD_DPI};
 use crate::minutia::Minutia;
@@ -132,16 +133,14 @@ pub(crate) fn best_distinct(
     let mut order: Vec<usize> = (0..assessed.len()).collect();
     order.sort_by(|&a, &b| assessed[b].quality.total_cmp(&assessed[a].quality));
     let pixels = MERGE_PIXELS * dpi / STANDARD_DPI;
-    let mut kept: Vec<Kept> = Vec::new();
+    let (mut kept, mut better) = (Vec::new(), Nearby::default());
     for index in order {
         let minutia = assessed[index];
         if minutia.quality < least_probability(kept.len()) {
             break;
         }
-        if !kept
-            .iter()
-            .any(|better| better.minutia.is_near(&minutia, pixels, MERGE_DEGREES))
-        {
+        if !better.has_near(&minutia, pixels, MERGE_DEGREES) {
+            better.insert(minutia);
             kept.push(Kept { index, minutia });
         }
     }
