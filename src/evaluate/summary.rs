@@ -74,14 +74,6 @@ impl Scores {
             bootstrap.resamples,
             MAX_RESAMPLES,
         )?;
-        let figures = |r: &ErrorRates| {
-            [
-                r.eer(),
-                r.fnmr_at(FMR100),
-                r.fnmr_at(FMR1000),
-                r.fnmr_at(0.0),
-            ]
-        };
         let rates = self.rates()?;
         let drawn: Vec<_> = self
             .resampled(bootstrap)
@@ -121,25 +113,62 @@ impl Scores {
 
     /// The rates of fingers drawn with replacement. With finger f drawn w(f) times, its genuine
     /// pairs count w(f) times, and its impostor pairs with finger g count w(f) w(g) times.
+    ///
+    /// The figures need only the highest scores, so the rest of each curve is left as one step.
     fn resampled(&self, bootstrap: &Bootstrap) -> impl Iterator<Item = ErrorRates> {
-        let mut ascending = self.pairs().to_vec();
-        ascending.sort_by(|a, b| a.score.total_cmp(&b.score));
         let (fingers, count) = (&self.roster.fingers, self.roster.finger_count());
+        let kind = |pair: &ScoredPair| (fingers[pair.probe], fingers[pair.reference], pair.genuine);
+        let mut descending = Vec::from_iter(self.pairs().iter().map(|p| (p.score, kind(p))));
+        descending.sort_unstable_by_key(|pair| pair.1);
+        let kinds = descending.chunk_by(|a, b| a.1 == b.1);
+        let kinds = Vec::from_iter(kinds.map(|pairs| (pairs[0].1, pairs.len() as u64)));
+        descending.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         let mut random = fastrand::Rng::with_seed(bootstrap.seed);
         (0..bootstrap.resamples).filter_map(move |_| {
             let mut draws = vec![0; count];
             (0..count).for_each(|_| draws[random.u64(..count as u64) as usize] += 1);
-            let tally = |pair: &ScoredPair| {
-                let other = if pair.genuine {
-                    1
-                } else {
-                    draws[fingers[pair.reference]]
-                };
-                Tally::new(pair.score, pair.genuine, draws[fingers[pair.probe]] * other)
+            let tally = |score, (probe, reference, genuine): (usize, usize, bool), pairs: u64| {
+                let other = if genuine { 1 } else { draws[reference] };
+                Tally::new(score, genuine, pairs * draws[probe] * other)
             };
-            ErrorRates::from_ascending(ascending.iter().map(tally)).ok()
+            let all = kinds.iter().map(|&(kind, pairs)| tally(0.0, kind, pairs));
+            let total = all.fold((0, 0), |(g, i), t| (g + t.genuine, i + t.impostor));
+            let tallies = descending
+                .iter()
+                .map(|&(score, kind)| tally(score, kind, 1));
+            ErrorRates::from_ascending(highest(tallies, total).into_iter().rev()).ok()
         })
     }
+}
+
+fn figures(rates: &ErrorRates) -> [f64; 4] {
+    let [fmr100, fmr1000, zero_fmr] = [FMR100, FMR1000, 0.0].map(|fmr| rates.fnmr_at(fmr));
+    [rates.eer(), fmr100, fmr1000, zero_fmr]
+}
+
+/// The `descending` tallies until the FMR has passed both the FNMR and [`FMR100`], and then one for
+/// all that is left of the totals.
+fn highest(descending: impl Iterator<Item = Tally>, (genuine, impostor): (u64, u64)) -> Vec<Tally> {
+    let mut rest = Tally {
+        score: f32::INFINITY,
+        genuine,
+        impostor,
+    };
+    let mut tallies = Vec::new();
+    for tally in descending {
+        let fmr = (impostor - rest.impostor) as f64 / impostor as f64;
+        let fnmr = rest.genuine as f64 / genuine as f64;
+        let is_lower = tally.score < rest.score;
+        rest.score = tally.score;
+        if is_lower && fmr > FMR100.max(fnmr) {
+            break;
+        }
+        rest.genuine -= tally.genuine;
+        rest.impostor -= tally.impostor;
+        tallies.push(tally);
+    }
+    tallies.push(rest);
+    tallies
 }
 
 impl fmt::Display for Summary {
@@ -176,5 +205,19 @@ impl fmt::Display for Summary {
             }
         }
         Ok(())
+    }
+}
+
+#[test]
+fn the_highest_scores_give_the_figures_of_the_whole_curve() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for lead in (0..400).map(|round| round % 40 * 3) {
+        let mut score = |is_genuine| rng.u32(..100) + if is_genuine { lead } else { 0 };
+        let mut all =
+            Vec::from_iter((0..1000).map(|i| Tally::new(score(i < 50) as f32, i < 50, 1)));
+        all.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let top = highest(all.iter().copied(), (50, 950));
+        let [whole, part] = [all, top].map(|t| ErrorRates::from_ascending(t.into_iter().rev()));
+        assert_eq!(figures(&whole.unwrap()), figures(&part.unwrap()));
     }
 }
