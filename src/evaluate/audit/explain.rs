@@ -30,17 +30,19 @@ impl Explanation {
         negative: bool,
     ) -> Self {
         let (greys, width) = (processed.pixels(), processed.width());
-        let sample_at =
-            |index: usize| sample(raw, to_raw((index % width) as f32, (index / width) as f32));
-        let samples: Vec<Option<Sample>> = (0..greys.len()).map(sample_at).collect();
+        let mut samples: Vec<Option<Sample>> = Vec::with_capacity(greys.len());
+        for y in 0..processed.height() {
+            samples.extend((0..width).map(|x| sample(raw, to_raw(x as f32, y as f32))));
+        }
         let pairs = samples
             .iter()
             .zip(greys)
             .filter_map(|(sample, &grey)| Some((sample.as_ref()?[0], grey)));
         let tone_curve = tone_curve(pairs, negative);
         let explain = |(sample, &grey): (&Option<Sample>, &u8)| {
-            let [expected, a, b] = sample.map_or([grey; 3], |raws| {
-                raws.map(|raw| tone_curve[usize::from(raw)])
+            let toned = |raw: u8| tone_curve[usize::from(raw)];
+            let [expected, a, b] = sample.map_or([grey; 3], |[value, least, most]| {
+                [toned(value), toned(least), toned(most)]
             });
             let excess = grey.abs_diff(grey.clamp(a.min(b), a.max(b)));
             (expected, excess.saturating_sub(ROUNDING))
@@ -63,26 +65,30 @@ impl Explanation {
 
 fn sample(raw: &Image, (x, y): (f32, f32)) -> Option<Sample> {
     let (width, height) = (raw.width(), raw.height());
+    let (left, top) = (x as u32, y as u32);
+    let is_whole = (left as f32 == x, top as f32 == y);
     // Between the outermost pixels, interpolation mixes in whatever was taken to lie beyond them.
-    let inside = |at: f32, length: usize| {
-        let margin = if at.fract() == 0.0 { 0.0 } else { 1.0 };
+    let inside = |at: f32, is_whole: bool, length: usize| {
+        let margin = if is_whole { 0.0 } else { 1.0 };
         (margin..=(length - 1) as f32 - margin).contains(&at)
     };
-    if !inside(x, width) || !inside(y, height) {
+    if !inside(x, is_whole.0, width) || !inside(y, is_whole.1, height) {
         return None;
     }
-    let taps = |at: f32, length: usize| {
-        let tap = |k: usize| {
-            let weight = catmull_rom((at - (at as usize + k) as f32 + 1.0).abs());
-            ((at as usize + k).saturating_sub(1).min(length - 1), weight)
-        };
-        [0, 1, 2, 3].map(tap)
+    if is_whole == (true, true) {
+        return Some([raw.pixels()[top as usize * width + left as usize]; 3]);
+    }
+    let tap = |at: f32, place: u32, length: usize| {
+        let weight = catmull_rom((at - place as f32 + 1.0).abs());
+        ((place.saturating_sub(1) as usize).min(length - 1), weight)
     };
-    let (columns, rows) = (taps(x, width), taps(y, height));
+    let columns: [_; 4] = std::array::from_fn(|k| tap(x, left + k as u32, width));
     let (mut sum, mut least, mut most) = (0.5, u8::MAX, u8::MIN);
-    for (row, down) in rows {
-        for (column, across) in columns {
-            let grey = raw.pixels()[row * width + column];
+    for k in 0..4 {
+        let (row, down) = tap(y, top + k, height);
+        let row = &raw.pixels()[row * width..][..width];
+        for &(column, across) in &columns {
+            let grey = row[column];
             sum += down * across * f32::from(grey);
             // Only the pixels next to the point have positive weights.
             if down > 0.0 && across > 0.0 {

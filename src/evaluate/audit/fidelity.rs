@@ -62,24 +62,28 @@ fn ssim(pairs: &[(u8, u8)], width: usize) -> f64 {
         )
     };
     let (across, down) = (taps(width), taps(pairs.len() / width));
-    let mean = |of: fn(f32, f32) -> f32| {
-        Plane::filtered_from(
-            pairs,
-            width,
-            |(a, b)| of(a.into(), b.into()),
-            &across,
-            &down,
-        )
-        .values
-    };
-    let (a, b) = (mean(|a, _| a), mean(|_, b| b));
-    let (squares, differences) = (mean(|a, b| a * a + b * b), mean(|a, b| (a - b).powi(2)));
+    let windows = (width, &across, &down);
+    let (a, b) = (
+        mean(pairs, windows, |a, _| a),
+        mean(pairs, windows, |_, b| b),
+    );
+    let squares = mean(pairs, windows, |a, b| a * a + b * b);
+    let differences = mean(pairs, windows, |a, b| (a - b).powi(2));
     let window = |i: usize| {
         let (brightness, offset) = (a[i] * a[i] + b[i] * b[i], (a[i] - b[i]).powi(2));
         let structure = 1.0 - (differences[i] - offset) / (squares[i] - brightness + C2);
         f64::from((1.0 - offset / (brightness + C1)) * structure)
     };
     (0..a.len()).map(window).sum::<f64>() / a.len() as f64
+}
+
+fn mean(
+    pairs: &[(u8, u8)],
+    (width, across, down): (usize, &Taps, &Taps),
+    of: impl Fn(f32, f32) -> f32 + Copy,
+) -> Vec<f32> {
+    let read = move |(a, b): (u8, u8)| of(a.into(), b.into());
+    Plane::filtered_from(pairs, width, read, across, down).values
 }
 
 /// The SSIM was recorded with SciPy's `ndimage.gaussian_filter` and the textbook formula.

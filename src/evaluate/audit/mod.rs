@@ -69,12 +69,11 @@ impl Audit {
         // Most processing moves nothing, or only crops: then no interpolation needs allowing for.
         let middle = ridges.to_image(warp.anchor().0, warp.anchor().1);
         let landing = fitted(middle.0, middle.1);
-        let whole = |x, y| {
-            (
-                x + (landing.0 - middle.0).round(),
-                y + (landing.1 - middle.1).round(),
-            )
-        };
+        let shift = (
+            (landing.0 - middle.0).round(),
+            (landing.1 - middle.1).round(),
+        );
+        let whole = |x: f32, y: f32| (x + shift.0, y + shift.1);
         let [by_fit, by_whole] =
             [&fitted as &dyn Fn(f32, f32) -> (f32, f32), &whole].map(|to_raw| {
                 (

@@ -3,9 +3,13 @@
 //! Ridges repeat, so one block of them fits in many places. Every motion is therefore scored by
 //! the summed correlation of all blocks at the places where it puts them.
 
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
 use crate::image::plane::Plane;
 use crate::image::taps::{Taps, position};
 use crate::minutia::Angle;
+use crate::simd::vectorised;
 
 /// The search runs at half resolution, and its lengths are in those samples.
 const STEP: f32 = 2.0;
@@ -17,9 +21,12 @@ const MAX_SHIFT: isize = 24;
 /// Room for the largest shift, turn and scale together.
 const REACH: isize = MAX_SHIFT + 20;
 const SURFACE: usize = 2 * REACH as usize + 1;
+/// The side of the raw wave's window that a block's surface needs.
+const SIDE: usize = SURFACE + BLOCK - 1;
 const SCALE_STEP: f32 = 0.02;
 const TURN_STEP_DEGREES: f32 = 1.25;
 const STEPS: i32 = 8;
+const LANES: usize = 16;
 
 /// `raw = shift + scale × turn(processed − anchor)`, in pixels of the waves.
 pub(super) struct Guess {
@@ -80,8 +87,7 @@ pub(super) fn search(raw: &Plane, processed: &Plane) -> Guess {
 
 fn halved(wave: &Plane) -> Plane {
     let taps = |length: usize| Taps::gaussian(length, length.div_ceil(2), STEP, 1.0);
-    wave.filtered_down(&taps(wave.height))
-        .filtered_across(&taps(wave.width))
+    wave.filtered(&taps(wave.width), &taps(wave.height))
 }
 
 fn centre_of_energy(wave: &Plane) -> (f32, f32) {
@@ -113,7 +119,6 @@ fn window(wave: &Plane, left: isize, top: isize, side: usize) -> Vec<f32> {
 
 fn blocks(raw: &Plane, processed: &Plane, middle: (f32, f32), base: (isize, isize)) -> Vec<Block> {
     const GOLDEN_ANGLE: f32 = 2.399_963;
-    const SIDE: usize = SURFACE + BLOCK - 1;
     let half = (BLOCK - 1) as f32 / 2.0;
     let block = |index: usize| {
         // A sunflower's spiral covers the disc evenly.
@@ -130,15 +135,11 @@ fn blocks(raw: &Plane, processed: &Plane, middle: (f32, f32), base: (isize, isiz
             top as isize + base.1 - REACH,
             SIDE,
         );
-        let mut surface = vec![0.0; SURFACE * SURFACE];
-        for (y, row) in surface.chunks_exact_mut(SURFACE).enumerate() {
-            for (index, sample) in samples.iter().enumerate() {
-                let from = &around[(y + index / BLOCK) * SIDE + index % BLOCK..];
-                row.iter_mut()
-                    .zip(from)
-                    .for_each(|(sum, raw)| *sum += sample * raw);
-            }
-        }
+        let term = |(index, &sample): (usize, &f32)| {
+            (sample, &around[index / BLOCK * SIDE + index % BLOCK..])
+        };
+        let terms = Vec::from_iter(samples.iter().enumerate().map(term));
+        let surface = vectorised!(simd => weighted_sum::<_, SURFACE, { SURFACE.div_ceil(LANES) }>(simd, &terms, SIDE));
         Block {
             offset: (left + half - middle.0, top + half - middle.1),
             surface,
@@ -150,29 +151,20 @@ fn blocks(raw: &Plane, processed: &Plane, middle: (f32, f32), base: (isize, isiz
 /// The summed correlation that is largest in size, and the shift that gives it.
 fn best_shift(blocks: &[Block], turn: Angle, scale: f32) -> (f32, (isize, isize)) {
     const SHIFTS: usize = 2 * MAX_SHIFT as usize + 1;
-    let mut sums = [0.0f32; SHIFTS * SHIFTS];
-    for Block { offset, surface } in blocks {
+    let terms = Vec::from_iter(blocks.iter().map(|Block { offset, surface }| {
         let moved = turn.turn(scale * offset.0, scale * offset.1);
         let first =
             |moved: f32, from: f32| ((moved - from).round() as isize + REACH - MAX_SHIFT) as usize;
         let (left, top) = (first(moved.0, offset.0), first(moved.1, offset.1));
-        for (row, from) in sums
-            .chunks_exact_mut(SHIFTS)
-            .zip(surface.chunks_exact(SURFACE).skip(top))
-        {
-            row.iter_mut()
-                .zip(&from[left..])
-                .for_each(|(sum, value)| *sum += value);
-        }
-    }
-    let largest = |best: usize, index: usize| {
-        if sums[index].abs() > sums[best].abs() {
-            index
-        } else {
-            best
-        }
-    };
-    let best = (0..sums.len()).fold(0, largest);
+        (1.0, &surface[top * SURFACE + left..])
+    }));
+    let sums = vectorised!(simd => weighted_sum::<_, SHIFTS, { SHIFTS.div_ceil(LANES) }>(simd, &terms, SURFACE));
+    let size = |sum: &f32| sum.abs().to_bits();
+    let largest = sums.iter().map(size).max();
+    let best = sums
+        .iter()
+        .position(|sum| Some(size(sum)) == largest)
+        .unwrap_or(0);
     (
         sums[best],
         (
@@ -180,4 +172,48 @@ fn best_shift(blocks: &[Block], turn: Angle, scale: f32) -> (f32, (isize, isize)
             (best / SHIFTS) as isize - MAX_SHIFT,
         ),
     )
+}
+
+/// The weighted sum of squares of `LENGTH` rows that lie `stride` apart. `VECTORS` cover a row.
+#[simd]
+fn weighted_sum<S: Simd, const LENGTH: usize, const VECTORS: usize>(
+    simd: S,
+    terms: &[(f32, &[f32])],
+    stride: usize,
+) -> Vec<f32> {
+    // The last vector overlaps its neighbour, so that none is partial.
+    let start = |vector: usize| (vector * LANES).min(LENGTH - LANES);
+    let mut out = vec![0.0; LENGTH * LENGTH];
+    for (y, out) in out.chunks_exact_mut(LENGTH).enumerate() {
+        let mut sums = [f32x16::splat(simd, 0.0); VECTORS];
+        for &(weight, square) in terms {
+            let row = &square[y * stride..][..LENGTH];
+            for (vector, sum) in sums.iter_mut().enumerate() {
+                *sum += f32x16::from_slice(simd, &row[start(vector)..][..LANES]) * weight;
+            }
+        }
+        for (vector, sum) in sums.iter().enumerate() {
+            sum.store_slice(&mut out[start(vector)..][..LANES]);
+        }
+    }
+    out
+}
+
+#[test]
+fn every_path_sums_squares_like_the_naive_loop() {
+    let values = Vec::from_iter((0..500).map(|i| (i * 37 % 101) as f32));
+    let terms = [(2.0, &values[3..]), (-0.5, &values[40..])];
+    let naive = |at: usize| {
+        terms
+            .iter()
+            .map(|(weight, square)| weight * square[at])
+            .sum::<f32>()
+    };
+    for (name, level) in crate::simd::levels() {
+        let sums = vectorised!(level, simd => weighted_sum::<_, 19, 2>(simd, &terms, 23));
+        assert!(
+            (0..19 * 19).all(|i| sums[i] == naive(i / 19 * 23 + i % 19)),
+            "{name}"
+        );
+    }
 }
