@@ -1,4 +1,5 @@
 //! The preprocessing audit on real prints. `--nocapture` shows the figures.
+#![cfg(feature = "image-files")]
 
 mod processing;
 #[path = "../examples/support/mod.rs"]

@@ -1,4 +1,5 @@
 //! Error rates and the rotation test on real prints, against what NIST's own programs give.
+#![cfg(feature = "image-files")]
 
 #[path = "../examples/support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
 //! The built-in extractor on real prints. `--nocapture` shows the figures of `docs/extraction.md`.
+#![cfg(feature = "image-files")]
 
 #[path = "../examples/support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
 //! The gallery on real prints.
+#![cfg(feature = "image-files")]
 
 #[path = "../examples/support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
 //! The built-in matcher on the test sets. `--nocapture` shows the figures of `docs/matching.md`.
+#![cfg(feature = "image-files")]
 
 #[path = "../examples/support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
 //! The error rates of the verifiers on real prints. `--nocapture` shows them.
+#![cfg(feature = "image-files")]
 
 #[path = "../examples/support/mod.rs"]
 mod support;

@@ -8,7 +8,6 @@ mod labels;
 mod load;
 mod nearby;
 pub(crate) mod published;
-
 mod verifier;
 
 pub use conv::ConvVerifier;
