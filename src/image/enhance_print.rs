@@ -2,8 +2,6 @@
 
 use std::f32::consts::PI;
 
-use ndarray::{Array2, Array3, ArrayView2, azip, s};
-
 use super::enhance::{Enhancer, fade};
 use super::{Frame, Grid, Image, Ridges};
 use crate::minutia::Angle;
@@ -18,36 +16,49 @@ impl Ridges {
     pub fn enhanced(&self) -> Self {
         let (width, height) = self.size();
         let (columns, rows) = (width.div_ceil(HOP) + 1, height.div_ceil(HOP) + 1);
-        let inside = s![HOP..HOP + height, HOP..HOP + width];
-        let place = |row: usize, column: usize| {
-            s![
-                row * HOP..row * HOP + SIDE,
-                column * HOP..column * HOP + SIDE
-            ]
+        // Each line of a block that lies on the wave: its place in the block, and on the wave.
+        let lines = |row: usize, column: usize| {
+            let inside = |index: usize, length: usize| {
+                (index * HOP).max(HOP)..(index * HOP + SIDE).min(length + HOP)
+            };
+            let across = inside(column, width);
+            inside(row, height).map(move |y| {
+                let in_block = (y - row * HOP) * SIDE + across.start - column * HOP;
+                let on_wave = (y - HOP) * width + across.start - HOP;
+                (
+                    in_block..in_block + across.len(),
+                    on_wave..on_wave + across.len(),
+                )
+            })
         };
-        let mut wave = Array2::zeros(((rows + 1) * HOP, (columns + 1) * HOP));
-        wave.slice_mut(inside).assign(
-            &ArrayView2::from_shape((height, width), &self.values()).expect("the wave's size"),
-        );
 
         // With the enhancer's own fading these make raised cosines, which sum to one.
         let bell = |at: usize| (PI * (at as f32 + 0.5) / SIDE as f32).sin().powi(2) / fade(at);
-        let blend = Array2::from_shape_fn((SIDE, SIDE), |(y, x)| bell(y) * bell(x));
+        let bells = Vec::from_iter((0..SIDE).map(bell));
+        let blend = Vec::from_iter((0..SIDE * SIDE).map(|i| bells[i / SIDE] * bells[i % SIDE]));
         let enhancer = Enhancer::new(1.0).expect("the spacing is in range");
-        let mut blocks = Array3::zeros((columns, SIDE, SIDE));
-        let mut sum = Array2::<f32>::zeros(wave.dim());
+        let (wave, mut sums) = (self.values(), vec![0.0; width * height]);
+        let mut blocks = vec![[0.0; SIDE * SIDE]; columns];
         for row in 0..rows {
-            for (column, mut block) in blocks.outer_iter_mut().enumerate() {
-                block.assign(&wave.slice(place(row, column)));
+            for (column, block) in blocks.iter_mut().enumerate() {
+                block.fill(0.0);
+                for (in_block, on_wave) in lines(row, column) {
+                    block[in_block].copy_from_slice(&wave[on_wave]);
+                }
             }
-            let values = blocks.as_slice_mut().expect("standard layout");
-            enhancer.enhance(values, None).expect("the wave is finite");
-            for (column, block) in blocks.outer_iter().enumerate() {
-                azip!((sum in sum.slice_mut(place(row, column)), value in block, weight in &blend) *sum += value * weight);
+            enhancer
+                .enhance(blocks.as_flattened_mut(), None)
+                .expect("the wave is finite");
+            for (column, block) in blocks.iter().enumerate() {
+                for (in_block, on_wave) in lines(row, column) {
+                    let terms = block[in_block.clone()].iter().zip(&blend[in_block]);
+                    for (sum, (value, weight)) in sums[on_wave].iter_mut().zip(terms) {
+                        *sum += value * weight;
+                    }
+                }
             }
         }
-        let values = sum.slice(inside).to_owned().into_raw_vec_and_offset().0;
-        self.with_values(&values).expect("the wave's size")
+        self.with_values(&sums).expect("the wave's size")
     }
 }
 

@@ -132,14 +132,17 @@ impl Ridges {
 
     /// The wave, row by row.
     pub fn values(&self) -> Vec<f32> {
-        let rows = self
+        let (width, height) = self.size;
+        let mut values = Vec::with_capacity(width * height);
+        for row in self
             .pairs
             .chunks_exact(self.stride())
             .skip(MARGIN)
-            .take(self.size.1);
-        rows.flat_map(|row| &row[MARGIN..][..self.size.0])
-            .map(|&pair| upper_value(pair))
-            .collect()
+            .take(height)
+        {
+            values.extend(row[MARGIN..][..width].iter().map(|&pair| upper_value(pair)));
+        }
+        values
     }
 
     /// The same print with `values`, such as enhanced ones, in place of [`values`](Self::values).
