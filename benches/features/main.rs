@@ -75,17 +75,19 @@ fn run(filter: &str) -> Result<()> {
     Ok(())
 }
 
-/// The middles of a set's prints side by side: ridges everywhere, which is the most work.
+/// The middle of a print and its mirror images side by side, so that every size has the same work
+/// for each pixel.
 fn mosaic(set: &Set, side: usize) -> Result<Image> {
     const TILE: usize = SIDES[0];
-    let pixel = |index: usize| {
-        let (x, y) = (index % side, index / side);
-        let tile = y / TILE * side.div_ceil(TILE) + x / TILE;
-        let print = &set.prints[tile % set.prints.len()].image;
-        let from_middle = |at: usize, length: usize| (length - TILE) / 2 + at % TILE;
-        print.view()[(
-            from_middle(y, print.height()),
-            from_middle(x, print.width()),
+    let view = set.prints[0].image.view();
+    let folded = |at: usize, length: usize| {
+        let at = at % (2 * TILE);
+        (length - TILE) / 2 + at.min(2 * TILE - 1 - at)
+    };
+    let pixel = |i: usize| {
+        view[(
+            folded(i / side, view.nrows()),
+            folded(i % side, view.ncols()),
         )]
     };
     let pixels = (0..side * side).map(pixel).collect();

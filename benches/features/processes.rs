@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use minutia::{Image, Template};
 
-use crate::measure::{peak_bytes, processor_time, resident_bytes};
+use crate::measure::{children_seconds, peak_bytes, processor_time, resident_bytes};
 use crate::support::{data::Set, nbis};
 use crate::table::{fastest, shown};
 
@@ -40,12 +40,13 @@ pub fn extract_alone(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The `compare` example from two PNG files to its answer, by the wall clock, against MINDTCT twice
-/// and BOZORTH3 once, which are spared their start-up and their files.
+/// The `compare` example from two PNG files to its answer, against MINDTCT twice and BOZORTH3 once.
+/// Its mean processor time is set against their best, and they are spared start-up and files.
 pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
     output(Command::new(env!("CARGO")).args(["build", "--release", "--example", "compare"]))?;
     let program = std::env::current_exe()?.with_file_name("../examples/compare");
     let (mut ours, mut peers) = (Duration::ZERO, Duration::ZERO);
+    let before = children_seconds();
     for set in sets {
         let folder = root.join("test").join(&set.name);
         let mut command = Command::new(&program);
@@ -60,9 +61,12 @@ pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
         peers += fastest(|| Ok(nbis::bozorth3(&minutiae(0)?, &minutiae(1)?)?))?;
         ours += best;
     }
-    let [mean, peers_mean] = [ours, peers].map(|total| shown(total / sets.len() as u32));
-    println!("\none compare process {mean}; MINDTCT twice and BOZORTH3 {peers_mean}");
-    println!("ratio process {:.2}", peers.div_duration_f64(ours));
+    let seconds = (children_seconds() - before) / ROUNDS as f64;
+    let millis = 1e3 * seconds / sets.len() as f64;
+    let [wall, peer] = [ours, peers].map(|total| shown(total / sets.len() as u32));
+    println!("\none compare process: {millis:.1}ms, and at best {wall} by the wall clock");
+    println!("MINDTCT twice and BOZORTH3 once: {peer}");
+    println!("ratio process {:.2}", peers.as_secs_f64() / seconds);
     Ok(())
 }
 

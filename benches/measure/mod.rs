@@ -25,6 +25,22 @@ pub fn processor_time<T>(work: impl FnOnce() -> Result<T>) -> Result<(Duration, 
     Ok((start.elapsed(), result))
 }
 
+/// The processor seconds of all children that have ended, or NaN where the system does not say.
+pub fn children_seconds() -> f64 {
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    // Counted from the end of the program's name: the children's user and system time.
+    let ticks = |field| {
+        stat.rsplit_once(") ")?
+            .1
+            .split(' ')
+            .nth(field)?
+            .parse()
+            .ok()
+    };
+    (ticks(13).unwrap_or(f64::NAN) + ticks(14).unwrap_or(f64::NAN)) / TICKS_PER_SECOND
+}
+
 /// Keeps the compiler from dropping the work behind `result`.
 pub fn used<T>(result: T) -> Result<()> {
     black_box(result);
