@@ -70,3 +70,18 @@ mod scores;
 
 mod audit;
 mod plot;
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_committed_header_is_the_generated_one() {
+        let generated = include_str!(concat!(env!("OUT_DIR"), "/minutia.h"));
+        assert!(
+            generated
+                .lines()
+                .eq(include_str!("../../include/minutia.h").lines()),
+            "the header is stale: cp {}/minutia.h include/",
+            env!("OUT_DIR")
+        );
+    }
+}
