@@ -9,7 +9,7 @@ use super::point::{from_points, minutia_point, to_points};
 use super::status::{Failure, returned};
 use super::template::template_of;
 use super::verifier::{Chosen, minutia_verifier};
-use crate::extract::{Extractor, Verified};
+use crate::extract::{BuiltinExtractor, Extractor, Verified};
 use crate::matching::{BuiltinMatcher, Matcher, Similarity};
 use crate::{Angle, Image, Minutia, Result, Template};
 
@@ -94,13 +94,17 @@ impl Stages {
         returned(callback())
     }
 
+    fn verifier(&self) -> Chosen<'_> {
+        Chosen::of(self.verifier.as_ref())
+    }
+
+    fn builtin(&self) -> Result<BuiltinExtractor<'_>> {
+        self.verifier().extractor().map_err(Failure::of_callback)
+    }
+
     fn minutiae(&self, image: &Image) -> Result<Vec<Minutia>> {
-        let verifier = Chosen::of(self.verifier.as_ref());
         let Some(extract) = self.extract else {
-            return verifier
-                .extractor()
-                .map_err(Failure::of_callback)?
-                .extract(image);
+            return self.builtin()?.extract(image);
         };
         let candidates = |image: &Image| {
             let image = minutia_image::new(image.clone());
@@ -115,7 +119,7 @@ impl Stages {
             }
         };
         match self.verify {
-            true => Verified::new(candidates, verifier.verifier()).extract(image),
+            true => Verified::new(candidates, self.verifier().verifier()).extract(image),
             false => candidates(image),
         }
     }
@@ -138,6 +142,9 @@ impl Extractor for Stages {
     type Features = Features;
 
     fn extract(&self, image: &Image) -> Result<Features> {
+        if self.extract.is_none() && self.compare.is_none() {
+            return Ok(Features::Template(self.builtin()?.template(image)?.into()));
+        }
         self.features(self.minutiae(image)?, Some(image), image.dpi())
     }
 }

@@ -6,7 +6,7 @@ use super::image::from_pixels;
 use super::input::at_most;
 use super::nbis_structs::{NbisMinutiae, NbisXyt, XYT_ROWS};
 use super::output::{give, give_array, offer};
-use super::point::{from_points, minutia_point, to_points};
+use super::point::{from_points, invalid_minutia, minutia_point, to_points};
 use super::status::{Outcome, guard, minutia_status};
 use super::verifier::{kept, minutia_verify_options};
 use crate::Minutia;
@@ -120,6 +120,11 @@ pub unsafe extern "C" fn minutia_points_to_xyt(
         check_height(height)?;
         // SAFETY: by the contract, `points` holds `count`.
         let minutiae = unsafe { from_points(points, count) }?;
+        // BOZORTH3 squares the distances between rows in an `int`.
+        let is_far = |minutia: &Minutia| minutia.x.abs().max(minutia.y.abs()) > MAX_SIDE as f32;
+        if let Some(index) = minutiae.iter().position(is_far) {
+            return Err(invalid_minutia(index, "it lies outside the largest image").into());
+        }
         Ok(NbisXyt::new(minutiae, height, BOZORTH3_ROWS))
     })
 }
