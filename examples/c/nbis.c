@@ -58,7 +58,10 @@ int main(int argc, char **argv) {
 
   int count = argc - 2;
   char **paths = argv + 2;
-  struct { struct xyt_struct xyt; minutia_subject *subject; } *prints = calloc(count, sizeof *prints);
+  struct print {
+    struct xyt_struct xyt;
+    minutia_subject *subject;
+  } *prints = calloc(count, sizeof *prints);
   if (!prints) return 1;
   for (int i = 0; i < count; i++) {
     minutia_image *image;
@@ -71,8 +74,9 @@ int main(int argc, char **argv) {
   for (int i = 0; i < count; i++) {
     for (int j = i + 1; j < count; j++) {
       float score;
-      if (!system) score = bozorth_main(&prints[i].xyt, &prints[j].xyt);
-      else check(minutia_system_compare(system, prints[i].subject, prints[j].subject, &score, NULL), paths[j]);
+      struct print *a = &prints[i], *b = &prints[j];
+      if (system) check(minutia_system_compare(system, a->subject, b->subject, &score, NULL), mode);
+      else score = bozorth_main(&a->xyt, &b->xyt);
       print_name(paths[i]);
       print_name(paths[j]);
       printf("%g\n", score);

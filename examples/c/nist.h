@@ -11,10 +11,10 @@
 #include <lfs.h>
 
 // BOZORTH3 leaves these for its program to define.
-#define NIST_GLOBALS                                                  \
-  FILE *errorfp;                                                      \
-  int m1_xyt = 0, max_minutiae = DEFAULT_BOZORTH_MINUTIAE;            \
-  int min_computable_minutiae = MIN_COMPUTABLE_BOZORTH_MINUTIAE;      \
+#define NIST_GLOBALS                                             \
+  FILE *errorfp;                                                 \
+  int m1_xyt = 0, max_minutiae = DEFAULT_BOZORTH_MINUTIAE;       \
+  int min_computable_minutiae = MIN_COMPUTABLE_BOZORTH_MINUTIAE; \
   int verbose_main, verbose_load, verbose_bozorth, verbose_threshold;
 
 static inline int detect(const minutia_image *image, MINUTIAE **minutiae) {

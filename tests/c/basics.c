@@ -44,8 +44,8 @@ TEST(a_null_is_named_and_outputs_stay_as_they_were) {
 
 static minutia_status kept_with(const minutia_verify_options *options, size_t *count) {
   minutia_point *candidates = candidates_of(&prints[0]), *kept = NULL;
-  minutia_status status = minutia_verify(prints[0].image, candidates, 2 * prints[0].count, options,
-                                         &kept, count, NULL);
+  minutia_status status =
+      minutia_verify(prints[0].image, candidates, 2 * prints[0].count, options, &kept, count, NULL);
   minutia_free(kept);
   minutia_free(candidates);
   return status;
@@ -62,7 +62,10 @@ TEST(options_from_an_older_header_get_defaults_for_the_rest) {
 }
 
 TEST(options_from_a_newer_header_serve_until_a_new_one_is_set) {
-  struct { minutia_verify_options known; size_t added; } newer = {.added = 1};
+  struct {
+    minutia_verify_options known;
+    size_t added;
+  } newer = {.added = 1};
   size_t count;
   OK(minutia_verify_options_init(&newer.known, sizeof newer));
   OK(kept_with(&newer.known, &count));

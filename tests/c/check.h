@@ -16,12 +16,12 @@
 #define FAILS(code, call) CHECK((call) == MINUTIA_ERROR_##code && *minutia_error_message())
 #define SAYS(words) CHECK(strstr(minutia_error_message(), words))
 
-#define OPTIONS(kind, name)     \
+#define OPTIONS(kind, name)      \
   minutia_##kind##_options name; \
   OK(minutia_##kind##_options_init(&name, sizeof name))
 
-#define TEST(name)                                                                \
-  static void name(void);                                                         \
+#define TEST(name)                                                                     \
+  static void name(void);                                                              \
   __attribute__((constructor)) static void add_##name(void) { add_test(#name, name); } \
   static void name(void)
 

@@ -4,7 +4,8 @@
 static minutia_gallery *gallery_of(int from, int to) {
   minutia_gallery *gallery;
   OK(minutia_gallery_new(&gallery));
-  for (int i = from; i < to; i++) OK(minutia_gallery_add(gallery, 100 + i, prints[i * IMPRESSIONS].enrolled));
+  for (int i = from; i < to; i++)
+    OK(minutia_gallery_add(gallery, 100 + i, prints[i * IMPRESSIONS].enrolled));
   return gallery;
 }
 
@@ -41,7 +42,8 @@ TEST(a_gallery_is_changed_saved_and_searched) {
   uint64_t *ids;
   size_t count;
   OK(minutia_gallery_open(scratch("gallery"), &opened));
-  CHECK(minutia_gallery_count(opened) == 2 && identify(opened, 1) == 0 && identify(opened, 3) == 100);
+  CHECK(minutia_gallery_count(opened) == 2 && identify(opened, 1) == 0 &&
+        identify(opened, 3) == 100);
   OK(minutia_gallery_ids(opened, &ids, &count));
   CHECK(count == 2 && ids[0] + ids[1] == 202);
   minutia_free(ids);
@@ -61,13 +63,16 @@ TEST(the_parts_of_a_gallery_merge_to_its_answer) {
   uint8_t *parts[2];
   size_t lengths[2], count, merged_count;
   minutia_hit *hits, *merged;
-  for (int i = 0; i < 2; i++) OK(minutia_search_part(galleries[i], prints[5].enrolled, &options, &parts[i], &lengths[i]));
+  for (int i = 0; i < 2; i++)
+    OK(minutia_search_part(galleries[i], prints[5].enrolled, &options, &parts[i], &lengths[i]));
   OK(minutia_search(galleries[2], prints[5].enrolled, &options, &hits, &count));
   OK(minutia_search_merge((const uint8_t *const *)parts, lengths, 2, &merged, &merged_count));
   CHECK(count == FINGERS && merged_count == count && hits[0].id == 102);
-  for (size_t i = 0; i < count; i++) CHECK(hits[i].id == merged[i].id && hits[i].score == merged[i].score);
+  for (size_t i = 0; i < count; i++)
+    CHECK(hits[i].id == merged[i].id && hits[i].score == merged[i].score);
   lengths[1]--;
-  FAILS(MALFORMED, minutia_search_merge((const uint8_t *const *)parts, lengths, 2, &merged, &count));
+  FAILS(MALFORMED,
+        minutia_search_merge((const uint8_t *const *)parts, lengths, 2, &merged, &count));
   void *arrays[] = {parts[0], parts[1], hits, merged};
   for (size_t i = 0; i < COUNT(arrays); i++) minutia_free(arrays[i]);
   for (size_t i = 0; i < COUNT(galleries); i++) minutia_gallery_free(galleries[i]);

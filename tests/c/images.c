@@ -45,7 +45,8 @@ TEST(a_file_gives_its_pixels_and_says_where_the_resolution_came_from) {
   minutia_image_free(image);
 
   OK(minutia_image_from_bytes(png, length, 569, &image));
-  CHECK(minutia_image_dpi(image) == 569 && minutia_image_dpi_source(image) == MINUTIA_DPI_FROM_CALLER);
+  CHECK(minutia_image_dpi(image) == 569 &&
+        minutia_image_dpi_source(image) == MINUTIA_DPI_FROM_CALLER);
   minutia_image_free(image);
 
   const char pgm[] = "P5 2 2 255 abcd";
@@ -69,7 +70,8 @@ TEST(a_quarter_turn_is_lossless_and_points_follow_it) {
 
   minutia_point *moved, *returned;
   size_t count;
-  OK(minutia_image_rotate_points(print->image, 90, false, print->points, print->count, &moved, &count));
+  OK(minutia_image_rotate_points(print->image, 90, false, print->points, print->count, &moved,
+                                 &count));
   CHECK(fabsf(moved[0].x - print->points[0].y) < 0.01f);
   OK(minutia_image_rotate_points(print->image, 90, true, moved, count, &returned, &count));
   CHECK(true_among(print, returned, count) == print->count);

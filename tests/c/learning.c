@@ -34,7 +34,8 @@ TEST(a_wedge_s_energy_is_that_of_its_steered_filters) {
   OK(minutia_wedge_steer(wedge, 40, &filters, &length));
   OK(minutia_wedge_energies(wedge, patch, 1, &energy, &length));
   float even = dot(filters, patch, PATCH), odd = dot(filters + PATCH, patch, PATCH);
-  CHECK(length == MINUTIA_WEDGE_DIRECTIONS && fabsf(energy[20] / (even * even + odd * odd) - 1) < 0.01f);
+  CHECK(length == MINUTIA_WEDGE_DIRECTIONS &&
+        fabsf(energy[20] / (even * even + odd * odd) - 1) < 0.01f);
   OK(minutia_plot_wedge(wedge, "ending", patch, &svg));
   check_svg(svg);
   FAILS(INVALID_ARGUMENT, minutia_patches(blank, prints[0].points, 1, 24, NAN, &patch, &length));

@@ -2,7 +2,10 @@
 
 #include "check.h"
 
-static struct { const char *name; void (*run)(void); } tests[128];
+static struct {
+  const char *name;
+  void (*run)(void);
+} tests[128];
 static size_t test_count;
 static const char *folder;
 

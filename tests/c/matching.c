@@ -84,11 +84,12 @@ TEST(text_formats_carry_the_minutiae) {
     CHECK(true_among(print, points, count) == print->count);
     minutia_free(points);
     if (form == MINUTIA_XYT_M1)
-      FAILS(INVALID_ARGUMENT,
-            minutia_read_xyt((uint8_t *)text, strlen(text), MINUTIA_XYT_DEFAULT, HEIGHT, &points, &count));
+      FAILS(INVALID_ARGUMENT, minutia_read_xyt((uint8_t *)text, strlen(text), MINUTIA_XYT_DEFAULT,
+                                               HEIGHT, &points, &count));
     minutia_free(text);
   }
-  FAILS(MALFORMED, minutia_read_xyt((const uint8_t *)"1 2 x", 5, MINUTIA_XYT_M1, 0, &points, &count));
+  FAILS(MALFORMED,
+        minutia_read_xyt((const uint8_t *)"1 2 x", 5, MINUTIA_XYT_M1, 0, &points, &count));
 
   OK(minutia_write_min(print->points, print->count, WIDTH, HEIGHT, &text));
   OK(minutia_read_min((uint8_t *)text, strlen(text), &points, &count, &width, &height));
@@ -100,7 +101,8 @@ TEST(text_formats_carry_the_minutiae) {
 TEST(records_of_every_standard_carry_their_views) {
   minutia_record *record, *read;
   OK(minutia_record_new(&record));
-  OK(minutia_record_add_view(record, prints[0].points, prints[0].count, WIDTH, HEIGHT, 500, 2, 0, 0));
+  OK(minutia_record_add_view(record, prints[0].points, prints[0].count, WIDTH, HEIGHT, 500, 2, 0,
+                             0));
   minutia_point many[300];
   for (int i = 0; i < 300; i++) many[i] = (minutia_point){i, i, i, 0.5f, MINUTIA_KIND_ENDING};
   OK(minutia_record_add_view(record, many, COUNT(many), WIDTH, HEIGHT, 500, 7, 0, 0));

@@ -4,7 +4,8 @@
 
 static const minutia_print *named_prints(void) {
   static minutia_print named[PRINTS + 1];
-  for (int i = 0; i < PRINTS; i++) named[i] = (minutia_print){prints[i].image, prints[i].name, NULL};
+  for (int i = 0; i < PRINTS; i++)
+    named[i] = (minutia_print){prints[i].image, prints[i].name, NULL};
   named[PRINTS] = (minutia_print){blank, "blank", "1"};
   return named;
 }
@@ -22,8 +23,10 @@ TEST(an_evaluation_counts_its_failures_and_is_the_same_on_two_threads) {
   options.progress = note_end;
   options.context = &ended;
   OK(minutia_system_new(NULL, &system));
-  OK(minutia_evaluate(system, named_prints(), PRINTS + 1, MINUTIA_PROTOCOL_ALL_PAIRS, NULL, &scores));
-  OK(minutia_evaluate(system, named_prints(), PRINTS + 1, MINUTIA_PROTOCOL_ALL_PAIRS, &options, &threaded));
+  OK(minutia_evaluate(system, named_prints(), PRINTS + 1, MINUTIA_PROTOCOL_ALL_PAIRS, NULL,
+                      &scores));
+  OK(minutia_evaluate(system, named_prints(), PRINTS + 1, MINUTIA_PROTOCOL_ALL_PAIRS, &options,
+                      &threaded));
   char *text, *threaded_text, *name, *reason;
   OK(minutia_scores_to_text(scores, &text));
   OK(minutia_scores_to_text(threaded, &threaded_text));
@@ -32,7 +35,8 @@ TEST(an_evaluation_counts_its_failures_and_is_the_same_on_two_threads) {
   minutia_summary summary;
   OK(minutia_scores_summary(scores, 100, 1, &summary));
   CHECK(summary.fingers == FINGERS && summary.genuine_pairs == FINGERS + IMPRESSIONS);
-  CHECK(summary.failed_prints == 1 && summary.failed_pairs == PRINTS && isnan(summary.fmr1000.value));
+  CHECK(summary.failed_prints == 1 && summary.failed_pairs == PRINTS &&
+        isnan(summary.fmr1000.value));
   CHECK(fabs(summary.zero_fmr.value - 2.0 / 6) < 1e-9);
   OK(minutia_scores_failure(scores, 0, &name, &reason));
   CHECK(strcmp(name, "blank") == 0 && strstr(reason, "no finger"));
@@ -52,14 +56,16 @@ TEST(an_evaluation_counts_its_failures_and_is_the_same_on_two_threads) {
   CHECK(point.fmr <= 0.1 && point.fnmr == summary.zero_fmr.value);
   FAILS(INSUFFICIENT_DATA, minutia_scores_at_fmr(scores, 0.001, &point));
 
-  OK(minutia_scores_open(scratch_file("scores.tsv", text, strlen(text)), MINUTIA_PROTOCOL_ALL_PAIRS, &read));
+  OK(minutia_scores_open(scratch_file("scores.tsv", text, strlen(text)), MINUTIA_PROTOCOL_ALL_PAIRS,
+                         &read));
   OK(minutia_scores_name(read, 0, &name));
   CHECK(strcmp(name, "1_0") == 0);
   for (minutia_plot plot = MINUTIA_PLOT_DET; plot <= MINUTIA_PLOT_DISTRIBUTIONS; plot++) {
     char *svg;
     const char *names[] = {"old", "<new>"};
     bool is_of_one = plot == MINUTIA_PLOT_DISTRIBUTIONS;
-    OK(minutia_plot_scores(plot, names + is_of_one, (const minutia_scores *[]){scores, read}, 2 - is_of_one, &svg));
+    OK(minutia_plot_scores(plot, names + is_of_one, (const minutia_scores *[]){scores, read},
+                           2 - is_of_one, &svg));
     CHECK(strstr(svg, "&lt;new&gt;"));
     minutia_free(svg);
   }
@@ -101,8 +107,10 @@ TEST(rist_blames_an_extractor_that_prefers_a_direction) {
   minutia_turn *turns, *together;
   size_t count;
   OK(minutia_rist_turns(rist, NULL, 0, &turns, &count));
-  CHECK(count == 3 && turns[0].degrees == 90 && turns[0].returned < 0.6 && turns[1].returned > 0.95);
-  CHECK(turns[0].scores.percent_change.value < -10 && fabs(turns[0].control.percent_change.value) < 2);
+  CHECK(count == 3 && turns[0].degrees == 90 && turns[0].returned < 0.6 &&
+        turns[1].returned > 0.95);
+  CHECK(turns[0].scores.percent_change.value < -10 &&
+        fabs(turns[0].control.percent_change.value) < 2);
   CHECK(turns[0].counts.counts.verdict == MINUTIA_VERDICT_REJECTED);
   const minutia_rist *sets[] = {rist};
   OK(minutia_rist_turns(rist, sets, 1, &together, &count));
@@ -117,7 +125,8 @@ TEST(rist_blames_an_extractor_that_prefers_a_direction) {
   OK(minutia_rist_on_counts(biased_count, &code, named_prints(), PRINTS, &tests, &count));
   CHECK(count == 3 && tests[2].counts.verdict == MINUTIA_VERDICT_REJECTED && tests[2].changed == 1);
   code = 3;
-  FAILS(CALLBACK, minutia_rist_on_counts(biased_count, &code, named_prints(), PRINTS, &tests, &count));
+  FAILS(CALLBACK,
+        minutia_rist_on_counts(biased_count, &code, named_prints(), PRINTS, &tests, &count));
   CHECK(minutia_callback_code() == 3);
   void *arrays[] = {turns, together, table, svg, tests};
   for (size_t i = 0; i < COUNT(arrays); i++) minutia_free(arrays[i]);

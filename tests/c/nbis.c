@@ -5,7 +5,8 @@
 
 NIST_GLOBALS
 
-static minutia_status verify_list(MINUTIAE *list, const minutia_image *image, struct xyt_struct *xyt) {
+static minutia_status verify_list(MINUTIAE *list, const minutia_image *image,
+                                  struct xyt_struct *xyt) {
   return minutia_verify_nbis(list, minutia_image_pixels(image), WIDTH, HEIGHT, 500, NULL, xyt);
 }
 
@@ -34,7 +35,10 @@ TEST(a_cleaned_list_keeps_its_neighbours_and_ridge_counts) {
     for (int n = 0; n < was->num_nbrs; n++) {
       int place = 0;
       while (place < after->num && after->list[place]->feature_id != was->nbrs[n]) place++;
-      if (place == after->num) { lost++; continue; }
+      if (place == after->num) {
+        lost++;
+        continue;
+      }
       CHECK(next < now->num_nbrs && now->nbrs[next] == place);
       CHECK(now->ridge_counts[next++] == was->ridge_counts[n]);
     }
@@ -72,12 +76,15 @@ TEST(conversions_agree_with_those_of_nbis) {
 
 TEST(a_long_list_gives_bozorth3_its_best_150) {
   minutia_point points[300];
-  for (int i = 0; i < 300; i++) points[i] = (minutia_point){299 - i, 5, 7 * i, i % 2 ? 0.9f : 0.1f, 0};
+  for (int i = 0; i < 300; i++)
+    points[i] = (minutia_point){299 - i, 5, 7 * i, i % 2 ? 0.9f : 0.1f, 0};
   struct xyt_struct xyt;
   OK(minutia_points_to_xyt(points, COUNT(points), HEIGHT, &xyt));
   CHECK(xyt.nrows == 150);
   for (int i = 0; i < xyt.nrows; i++) CHECK(xyt.xcol[i] == 2 * i);
   check_ready_for_bozorth3(&xyt);
+  points[7].y = 1e9f;
+  FAILS(INVALID_MINUTIA, minutia_points_to_xyt(points, COUNT(points), HEIGHT, &xyt));
 }
 
 TEST(cleaned_lists_and_cleaned_xyt_match_in_bozorth3) {
@@ -89,7 +96,8 @@ TEST(cleaned_lists_and_cleaned_xyt_match_in_bozorth3) {
     CHECK(detect(prints[i].image, &list) == 0);
     OK(minutia_points_from_nbis(list, &points, &count));
     OK(minutia_points_to_xyt(points, count, HEIGHT, &of_xyt[i]));
-    OK(minutia_verify_xyt(&of_xyt[i], minutia_image_pixels(prints[i].image), WIDTH, HEIGHT, 500, NULL));
+    OK(minutia_verify_xyt(&of_xyt[i], minutia_image_pixels(prints[i].image), WIDTH, HEIGHT, 500,
+                          NULL));
     OK(verify_list(list, prints[i].image, &of_list[i]));
     CHECK(of_list[i].nrows == list->num && abs(of_xyt[i].nrows - list->num) <= 3);
     check_ready_for_bozorth3(&of_list[i]);

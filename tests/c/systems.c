@@ -8,7 +8,8 @@ struct script {
   bool spoil;
 };
 
-static int scripted_extractor(void *context, const minutia_image *image, minutia_point **out, size_t *count) {
+static int scripted_extractor(void *context, const minutia_image *image, minutia_point **out,
+                              size_t *count) {
   const struct script *script = context;
   if (script->extractor_code) return script->extractor_code;
   int code = minutia_extract(image, NULL, out, count);
@@ -33,7 +34,8 @@ struct pair {
 static struct pair pair_of(minutia_system *system) {
   struct pair pair = {.system = system};
   OK(minutia_subject_from_image(system, prints[0].image, &pair.probe));
-  OK(minutia_subject_from_points(system, prints[1].points, prints[1].count, NULL, 500, &pair.reference));
+  OK(minutia_subject_from_points(system, prints[1].points, prints[1].count, NULL, 500,
+                                 &pair.reference));
   return pair;
 }
 
@@ -109,7 +111,8 @@ TEST(fused_systems_outlive_their_parts_and_take_only_their_own_subjects) {
   struct pair pair = pair_of(fused);
   minutia_report reports[2];
   float score;
-  FAILS(INVALID_ARGUMENT, minutia_system_compare(parts[0], pair.probe, pair.reference, &score, NULL));
+  FAILS(INVALID_ARGUMENT,
+        minutia_system_compare(parts[0], pair.probe, pair.reference, &score, NULL));
   minutia_system_free(parts[0]);
   minutia_system_free(parts[1]);
   OK(compare(pair, &score, reports));

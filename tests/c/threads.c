@@ -10,7 +10,8 @@ enum { THREADS = 8 };
 
 static atomic_int in_nbis;
 
-static int lone_mindtct(void *context, const minutia_image *image, minutia_point **out, size_t *count) {
+static int lone_mindtct(void *context, const minutia_image *image, minutia_point **out,
+                        size_t *count) {
   CHECK(atomic_fetch_add(&in_nbis, 1) == 0);
   int code = mindtct(context, image, out, count);
   atomic_fetch_sub(&in_nbis, 1);
@@ -40,7 +41,8 @@ static struct shared share(void) {
   for (size_t i = 0; i < COUNT(shared.subjects); i++)
     OK(minutia_subject_from_image(shared.nbis, prints[i].image, &shared.subjects[i]));
   OK(minutia_gallery_new(&shared.gallery));
-  for (int i = 0; i < PRINTS; i += IMPRESSIONS) OK(minutia_gallery_add(shared.gallery, i, prints[i].enrolled));
+  for (int i = 0; i < PRINTS; i += IMPRESSIONS)
+    OK(minutia_gallery_add(shared.gallery, i, prints[i].enrolled));
   return shared;
 }
 
@@ -66,7 +68,8 @@ static void *work(void *context) {
     minutia_template *print;
     minutia_point assessed;
     OK(minutia_template_from_image(prints[i].image, &print));
-    for (int j = 0; j < PRINTS; j++) OK(minutia_compare_score(print, prints[j].enrolled, &results->scores[i][j]));
+    for (int j = 0; j < PRINTS; j++)
+      OK(minutia_compare_score(print, prints[j].enrolled, &results->scores[i][j]));
     OK(minutia_assess(prints[i].image, prints[i].points, 1, shared->verifier, &assessed));
     results->probabilities[i] = assessed.quality;
 
@@ -131,7 +134,8 @@ static int one_round(void) {
   const uint8_t *middle = minutia_image_pixels(print->image) + HEIGHT / 2 * WIDTH + WIDTH / 2;
   calls++, OK(minutia_image_new(middle, SIDE, SIDE, WIDTH, 500, &image));
   calls++, OK(minutia_image_rotate(image, 90, &turned));
-  calls++, OK(minutia_verify(image, &(minutia_point){.x = 20, .y = 20}, 1, NULL, &points, &count, NULL));
+  calls++,
+      OK(minutia_verify(image, &(minutia_point){.x = 20, .y = 20}, 1, NULL, &points, &count, NULL));
   calls++, FAILS(INVALID_MINUTIA, minutia_verify(image, &outside, 1, NULL, &points, &count, NULL));
   minutia_free(points);
   calls++, OK(minutia_template_from_points(print->points, 12, NULL, 500, &enrolled));
@@ -142,7 +146,8 @@ static int one_round(void) {
   calls++, OK(minutia_write_xyt(print->points, 5, MINUTIA_XYT_NATIVE, HEIGHT, &text));
   calls++, OK(minutia_system_new(&options, &system));
   calls++, FAILS(CALLBACK, minutia_subject_from_image(system, image, &subject));
-  calls++, FAILS(MALFORMED, minutia_image_from_bytes((const uint8_t *)"\x89PNG\r\n\x1a\n", 8, 0, &image));
+  calls++, FAILS(MALFORMED,
+                 minutia_image_from_bytes((const uint8_t *)"\x89PNG\r\n\x1a\n", 8, 0, &image));
   calls++, FAILS(NULL, minutia_extract(image, NULL, &points, NULL));
   minutia_free(text);
   minutia_free(bytes);

@@ -5,7 +5,8 @@ static float margin(const minutia_verifier *verifier, const struct print *print)
   minutia_point *points = candidates_of(print);
   OK(minutia_assess(print->image, points, 2 * print->count, verifier, points));
   float sum = 0;
-  for (size_t i = 0; i < print->count; i++) sum += points[i].quality - points[print->count + i].quality;
+  for (size_t i = 0; i < print->count; i++)
+    sum += points[i].quality - points[print->count + i].quality;
   minutia_free(points);
   return sum / print->count;
 }
@@ -40,7 +41,8 @@ TEST(bad_candidates_are_named_and_none_give_none) {
   points[1] = (minutia_point){.kind = 9};
   FAILS(INVALID_MINUTIA, minutia_verify(image, points, 2, NULL, &kept, &count, NULL));
   minutia_point *both = candidates_of(&prints[0]), *false_ones = both + prints[0].count;
-  FAILS(CANDIDATES_DO_NOT_FIT, minutia_verify(image, false_ones, prints[0].count, NULL, &kept, &count, NULL));
+  FAILS(CANDIDATES_DO_NOT_FIT,
+        minutia_verify(image, false_ones, prints[0].count, NULL, &kept, &count, NULL));
   minutia_free(both);
   OPTIONS(verify, options);
   options.threshold = NAN;
@@ -84,7 +86,8 @@ TEST(verifiers_are_trained_and_fine_tuned) {
   minutia_labelled_print labelled[PRINTS - IMPRESSIONS];
   for (size_t i = 0; i < COUNT(labelled); i++) {
     const struct print *p = &prints[i];
-    labelled[i] = (minutia_labelled_print){p->image, p->name, p->points, p->count, candidates_of(p), 2 * p->count};
+    labelled[i] = (minutia_labelled_print){p->image, p->name,          p->points,
+                                           p->count, candidates_of(p), 2 * p->count};
   }
   const struct print *unseen = &prints[PRINTS - 1];
   size_t steps = 0;

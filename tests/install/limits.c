@@ -22,7 +22,8 @@ int main(int argc, char **argv) {
   float *floats;
   size_t count;
   REFUSED(minutia_image_new(&pixel, 100000, 100000, 100000, 500, &image));
-  REFUSED(minutia_image_new(&pixel, MINUTIA_MAX_SIDE, MINUTIA_MAX_SIDE, MINUTIA_MAX_SIDE, 500, &image));
+  REFUSED(
+      minutia_image_new(&pixel, MINUTIA_MAX_SIDE, MINUTIA_MAX_SIDE, MINUTIA_MAX_SIDE, 500, &image));
   REFUSED(minutia_image_from_bytes((const uint8_t *)"P5 60000 60000 255 ", 19, 0, &image));
   assert(minutia_image_new(&pixel, 1, 1, 1, 500, &image) == MINUTIA_OK);
   REFUSED(minutia_verify(image, &point, MINUTIA_MAX_MINUTIAE + 1, NULL, &points, &count, NULL));

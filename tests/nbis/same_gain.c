@@ -37,9 +37,11 @@ int main(int argc, char **argv) {
 
   // The scores are not equal: the Rust pipeline takes directions rounded to degrees, and BOZORTH3
   // depends a little on the order of its rows.
-  assert(apart < 0.1 * sum);
-  double c_gain = plain.summary.fmr1000.value - c.summary.fmr1000.value;
-  double rust_gain = plain.summary.fmr1000.value - rust.summary.fmr1000.value;
-  assert(c_gain > 0 && c_gain >= 0.75 * rust_gain && c.summary.eer.value < plain.summary.eer.value);
+  assert(apart < 0.06 * sum);
+  // So a few genuine pairs may fall on the other side of the threshold.
+  double four_pairs = 4.5 / c.summary.genuine_pairs;
+  assert(fabs(c.summary.fmr1000.value - rust.summary.fmr1000.value) < four_pairs);
+  assert(c.summary.fmr1000.value < plain.summary.fmr1000.value);
+  assert(c.summary.eer.value < plain.summary.eer.value);
   return 0;
 }
