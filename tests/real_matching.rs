@@ -137,9 +137,15 @@ fn other_and_mixed_kinds_are_accurate_and_calibrated() {
             .collect()
     };
     let stripped: Templates = BUILTIN.iter().map(strip).collect();
+    // One calibration serves every extractor's minutiae, and is over-cautious for such clean ones.
+    let clean = figures("built-in minutiae alone", &stripped, &stripped);
+    clean.assert_within(0.6, 1.3);
+    assert!(
+        clean.worst_fmr <= 0.3 && clean.pooled_fmr <= 0.2,
+        "{clean:.3?}"
+    );
     let all = [
         figures("MINDTCT and image", &described, &described),
-        figures("built-in minutiae alone", &stripped, &stripped),
         figures("built-in against MINDTCT", &BUILTIN, &MINDTCT),
         figures("MINDTCT without qualities", &unrated, &unrated),
     ];

@@ -1,5 +1,7 @@
 //! Bilinear samples of the ridge wave in a minutia's own frame.
 
+use std::f32::consts::FRAC_PI_2;
+
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -10,6 +12,11 @@ use crate::simd::vectorised;
 const LANES: usize = 16;
 /// Samples in flight between the vector passes and the scalar loads.
 const BLOCK: usize = 256;
+/// Steps in a pixel of a frame's origin, and in a quarter turn of its direction.
+const ORIGIN_STEPS: f32 = 16.0;
+const QUARTER_STEPS: u32 = 512;
+/// Adding this rounds an offset to 1/256 pixel, after which the interpolation is exact.
+const ROUNDER: f32 = 49_152.0;
 
 /// The points of a patch, in pixels at 500 dpi from its centre.
 ///
@@ -88,9 +95,24 @@ impl Frame {
 }
 
 impl Ridges {
-    /// The frame of a minutia of the caller's image.
+    /// The frame of a minutia of the caller's image, to 1/16 pixel and 1/2048 turn.
+    ///
+    /// The rounding takes out floating-point noise, so a quarter-turned image gives the very same
+    /// patch. A network in integers would make a different minutia of a nearly equal one.
     pub fn frame(&self, minutia: &Minutia) -> Frame {
-        Frame::new(self.to_wave(minutia.x, minutia.y), minutia.direction)
+        let (x, y) = self.to_wave(minutia.x, minutia.y);
+        let rounded = |at: f32| (at * ORIGIN_STEPS).round() / ORIGIN_STEPS;
+        let steps = (minutia.direction.radians() / FRAC_PI_2 * QUARTER_STEPS as f32).round() as u32;
+        let within_quarter = (steps % QUARTER_STEPS) as f32 / QUARTER_STEPS as f32 * FRAC_PI_2;
+        let frame = Frame::new(
+            (rounded(x), rounded(y)),
+            Angle::from_radians(within_quarter),
+        );
+        (0..steps / QUARTER_STEPS).fold(frame, |frame, _| Frame {
+            along: (-frame.across.0, -frame.across.1),
+            across: frame.along,
+            ..frame
+        })
     }
 
     /// The wave at each point of `grid` around `minutia`; zero outside the image.
@@ -114,6 +136,10 @@ impl Ridges {
 fn sample<S: Simd>(simd: S, ridges: &Ridges, grid: &Grid, frame: &Frame, out: &mut [f32]) {
     let (width, height) = ridges.size();
     let (stride, margin) = (ridges.stride() as i32, MARGIN as f32);
+    let origin = (
+        frame.origin.0 + margin - ROUNDER,
+        frame.origin.1 + margin - ROUNDER,
+    );
     let bytes: &[u8] = bytemuck::cast_slice(&ridges.pairs);
     let Some(last) = bytes.len().checked_sub(4) else {
         return;
@@ -128,14 +154,8 @@ fn sample<S: Simd>(simd: S, ridges: &Ridges, grid: &Grid, frame: &Frame, out: &m
     {
         for (i, (u, v)) in u.chunks_exact(LANES).zip(v.chunks_exact(LANES)).enumerate() {
             let (u, v) = (f32x16::from_slice(simd, u), f32x16::from_slice(simd, v));
-            let x = u.mul_add(
-                frame.along.0,
-                v.mul_add(frame.across.0, frame.origin.0 + margin),
-            );
-            let y = u.mul_add(
-                frame.along.1,
-                v.mul_add(frame.across.1, frame.origin.1 + margin),
-            );
+            let x = (u.mul_add(frame.along.0, v * frame.across.0) + ROUNDER) + origin.0;
+            let y = (u.mul_add(frame.along.1, v * frame.across.1) + ROUNDER) + origin.1;
             let x = x.max(0.0).min(width as f32 + margin);
             let y = y.max(0.0).min(height as f32 + margin);
             let (column, row): (i32x16<S>, i32x16<S>) = (x.to_int(), y.to_int());
@@ -180,7 +200,7 @@ fn every_path_samples_like_naive_bilinear_interpolation_also_past_the_border() {
     };
     let (grid, frame) = (
         Grid::square(19, 3.1),
-        Frame::new((20.3, 11.0), Angle::from_degrees(33.0)),
+        Frame::new((20.25, 11.0), Angle::from_degrees(33.0)),
     );
     for (name, level) in crate::simd::levels() {
         let mut out = vec![0.0; 19 * 19];
@@ -192,7 +212,27 @@ fn every_path_samples_like_naive_bilinear_interpolation_also_past_the_border() {
                 .map(|(px, py)| pixel(px, py) * (1.0 - (x - px).abs()) * (1.0 - (y - py).abs()))
                 .iter()
                 .sum();
-            assert!((got - naive).abs() < 1e-3, "{name}: {got} for {naive}");
+            assert!(
+                (got - naive).abs() < 4.0 / 256.0,
+                "{name}: {got} for {naive}"
+            );
         }
+    }
+}
+
+#[test]
+fn a_quarter_turned_wave_gives_the_very_same_patch() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let image =
+        super::Image::new((0..41 * 30).map(|_| rng.u8(..)).collect(), 41, 30, 500.0).unwrap();
+    let (grid, minutia) = (
+        Grid::square(19, 1.8),
+        Minutia::new(20.3, 11.7, Angle::from_degrees(33.0)),
+    );
+    let upright = Ridges::new(&image).patch(&grid, &minutia);
+    for quarters in 1..4 {
+        let turn = super::Turn::new(&image, Angle::from_degrees(90.0 * quarters as f32));
+        let turned = Ridges::new(&image.quarter_turned(quarters));
+        assert_eq!(turned.patch(&grid, &turn.forward(&minutia)), upright);
     }
 }
