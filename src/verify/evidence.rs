@@ -16,10 +16,13 @@ const PIXELS_PER_PLAIN: usize = 60_000;
 const LEAST_TO_JUDGE: usize = 10;
 /// Candidates of which this share look genuine fit, and need no closer look.
 const FITTING_SHARE: f32 = 0.4;
-/// By chance, foreign candidates hit about one in ten of an image's minutiae.
-const LEAST_HIT_SHARE: f32 = 0.25;
+/// A candidate that had to move further than this was not genuine.
+const MOVED_PIXELS: f32 = 10.0;
+/// On the training sets an image's own candidates hit 0.24 of its plain minutiae or more, and 99
+/// in 100 foreign lists 0.13 or less.
+const LEAST_HIT_SHARE: f32 = 0.18;
 const COVERED_PIXELS: f32 = 60.0;
-const HIT_PIXELS: f32 = 10.0;
+const HIT_PIXELS: f32 = 7.0;
 const HIT_DEGREES: f32 = 30.0;
 
 /// Whether ridges too broken to show a period are still a finger's, by their verified `minutiae`.
@@ -41,9 +44,9 @@ pub(super) fn check_fit(
     candidates: &[Minutia],
     assessed: &[Minutia],
 ) -> Result<()> {
-    let pixels = HIT_PIXELS * ridges.dpi() / STANDARD_DPI;
+    let scale = ridges.dpi() / STANDARD_DPI;
     let is_genuine = |(m, candidate): &(&Minutia, &Minutia)| {
-        m.quality > 0.5 && m.is_near(candidate, pixels, HIT_DEGREES)
+        m.quality > 0.5 && m.is_near(candidate, MOVED_PIXELS * scale, HIT_DEGREES)
     };
     let genuine = assessed.iter().zip(candidates).filter(is_genuine).count();
     if assessed.len() < LEAST_TO_JUDGE || genuine as f32 >= FITTING_SHARE * assessed.len() as f32 {
@@ -51,14 +54,14 @@ pub(super) fn check_fit(
     }
     // An extractor may pass over a faint part of its own image, so only what it covers counts.
     let mut plain = plain_minutiae(ridges, &Flow::new(ridges));
-    let reach = COVERED_PIXELS * ridges.dpi() / STANDARD_DPI;
+    let reach = COVERED_PIXELS * scale;
     let candidates = Nearby::new(candidates);
     plain.retain(|m| {
         candidates
             .strip(m, reach)
             .any(|candidate| candidate.distance_to(m) < reach)
     });
-    let is_hit = |m: &&Minutia| candidates.has_near(m, pixels, HIT_DEGREES);
+    let is_hit = |m: &&Minutia| candidates.has_near(m, HIT_PIXELS * scale, HIT_DEGREES);
     let hits = plain.iter().filter(is_hit).count();
     if plain.len() >= LEAST_TO_JUDGE
         && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
