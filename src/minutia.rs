@@ -1,5 +1,6 @@
 //! A minutia, in the one convention that the library uses inside.
 
+use std::collections::HashSet;
 use std::f32::consts::{PI, TAU};
 use std::ops::{Add, Neg, Sub};
 
@@ -161,6 +162,20 @@ impl Minutia {
     pub fn is_near(&self, other: &Self, pixels: f32, degrees: f32) -> bool {
         self.distance_to(other) <= pixels && self.direction.degrees_to(other.direction) <= degrees
     }
+}
+
+/// Of `close` pairs, each a distance and places in two lists, the nearest first with no place twice.
+pub(crate) fn nearest_first(mut close: Vec<(f32, [usize; 2])>) -> Vec<[usize; 2]> {
+    close.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut used = [HashSet::new(), HashSet::new()];
+    let mut pairs = Vec::new();
+    for (_, [i, j]) in close {
+        if !used[0].contains(&i) && used[1].insert(j) {
+            used[0].insert(i);
+            pairs.push([i, j]);
+        }
+    }
+    pairs
 }
 
 /// Refuses a list that is too long or holds NaN or infinity.

@@ -12,7 +12,6 @@ use minutia::verify::{ConvVerifier, LabelledPrint};
 use crate::support::{self, data};
 use crate::{Common, with_spinner};
 
-const FINE_TUNING_STEPS: usize = 500;
 /// A set with fewer prints is shown twice, so that its sensor is not drowned out.
 const SMALL_SET: usize = 100;
 /// Impressions that the geometric matcher scores below this are too doubtful to learn from.
@@ -47,7 +46,7 @@ pub fn verifier(VerifierOptions { options, fine_tune }: &VerifierOptions) -> Res
     };
     let prints = options.prints(start.is_none())?;
     let model = match start {
-        Some(start) => options.run(FINE_TUNING_STEPS, |schedule| {
+        Some(start) => options.run(ConvVerifier::FINE_TUNING_STEPS, |schedule| {
             start.fine_tuned(&prints, schedule)
         }),
         None => options.run(ConvVerifier::STEPS, |schedule| {

@@ -1,7 +1,7 @@
 //! Which minutiae of two lists in one frame are the same.
 
 use crate::image::STANDARD_DPI;
-use crate::minutia::Minutia;
+use crate::minutia::{Minutia, nearest_first};
 
 /// How far apart two minutiae may be. Pixels are at 500 dpi.
 #[derive(Clone, Copy)]
@@ -24,19 +24,10 @@ impl Tolerance {
     /// Places in `a` and `b`, the nearest first and each used once.
     pub fn pair_up(self, a: &[Minutia], b: &[Minutia], dpi: f32) -> Vec<(usize, usize)> {
         let all = (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j)));
-        let mut pairs: Vec<_> = all
+        let close = all
             .filter(|&(i, j)| self.holds(&a[i], &b[j], dpi))
-            .collect();
-        let distance = |&(i, j): &(usize, usize)| a[i].distance_to(&b[j]);
-        pairs.sort_by(|p, q| distance(p).total_cmp(&distance(q)));
-        let (mut used_a, mut used_b) = (vec![false; a.len()], vec![false; b.len()]);
-        pairs.retain(|&(i, j)| {
-            let is_free = !used_a[i] && !used_b[j];
-            if is_free {
-                (used_a[i], used_b[j]) = (true, true);
-            }
-            is_free
-        });
-        pairs
+            .map(|(i, j)| (a[i].distance_to(&b[j]), [i, j]));
+        let pairs = nearest_first(close.collect());
+        pairs.into_iter().map(Into::into).collect()
     }
 }

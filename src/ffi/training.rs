@@ -20,8 +20,6 @@ use crate::verify::{
     WedgeTraining, WedgeVerifier,
 };
 
-const FINE_TUNING_STEPS: usize = 500;
-
 /// A print to learn from.
 #[repr(C)]
 pub struct minutia_labelled_print {
@@ -227,6 +225,6 @@ pub unsafe extern "C" fn minutia_verifier_fine_tune(
         // SAFETY: by the contract, `prints` holds `count`, and `options` was initialised.
         let training = unsafe { Training::read(prints, count, options) }?;
         let tune = |prints: &[_], schedule: &Schedule| start.fine_tuned(prints, schedule);
-        minutia_verifier::load(&training.scheduled(FINE_TUNING_STEPS, tune)?)
+        minutia_verifier::load(&training.scheduled(ConvVerifier::FINE_TUNING_STEPS, tune)?)
     })
 }

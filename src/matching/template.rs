@@ -10,7 +10,7 @@ use super::scorer::{Basis, Scorer};
 use super::selection::{best_of, check_places};
 use super::side::Side;
 use super::texture::TextureModel;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_range};
 use crate::image::{Image, MAX_DPI, MIN_DPI, Ridges};
 use crate::learn::labelled::logistic;
 use crate::minutia::Minutia;
@@ -95,10 +95,7 @@ impl Template {
 
     /// Checked minutiae, with no descriptors yet.
     pub(super) fn bare(minutiae: Vec<Minutia>, dpi: f32) -> Result<Self> {
-        if !(MIN_DPI..=MAX_DPI).contains(&dpi) {
-            let reason = format!("{dpi} dpi is outside {MIN_DPI} to {MAX_DPI}");
-            return Err(Error::InvalidArgument(reason));
-        }
+        check_range("the resolution in dpi", dpi, MIN_DPI..=MAX_DPI)?;
         check_places(&minutiae)?;
         if minutiae.len() < MIN_TEMPLATE_MINUTIAE {
             return Err(Error::TooFewMinutiae {

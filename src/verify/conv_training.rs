@@ -30,6 +30,9 @@ impl ConvVerifier {
     /// The steps that the embedded model was trained for.
     pub const STEPS: usize = 40_000;
 
+    /// The steps that usually serve to fine-tune.
+    pub const FINE_TUNING_STEPS: usize = 500;
+
     /// Trains a new model on one thread. The prints need no candidates, but gain from them.
     pub fn train(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
         let mut rng = Rng::with_seed(schedule.seed);

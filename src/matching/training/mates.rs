@@ -5,7 +5,7 @@ use num_complex::Complex32;
 use crate::error::Result;
 use crate::image::STANDARD_DPI;
 use crate::matching::Template;
-use crate::minutia::{Angle, Minutia};
+use crate::minutia::{Angle, Minutia, nearest_first};
 
 /// An alignment with fewer pairs may be wrong.
 const SURE_PAIRS: usize = 10;
@@ -48,14 +48,7 @@ impl Alignment {
                 }
             }
         }
-        close.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut mates: Vec<[usize; 2]> = Vec::new();
-        for (_, [i, j]) in close {
-            if mates.iter().all(|mate| mate[0] != i && mate[1] != j) {
-                mates.push([i, j]);
-            }
-        }
-        mates
+        nearest_first(close)
     }
 
     /// `minutia` in the second impression, moved as the pairs near it moved.

@@ -4,8 +4,9 @@ use fastrand::Rng;
 
 use super::trials::{Case, FACT_STEPS};
 use crate::error::Result;
+use crate::learn::Schedule;
+use crate::learn::labelled::{cross_entropy, logistic};
 use crate::learn::net::{FloatNetwork, Trainer};
-use crate::learn::{Schedule, labelled::logistic};
 use crate::matching::evidence::FACTS;
 use crate::matching::lanes::LANES;
 use crate::matching::perceptron::Perceptron;
@@ -22,12 +23,12 @@ fn trainer<const INPUTS: usize>(steps: usize, rng: &mut Rng) -> Trainer {
 }
 
 /// The mean cross-entropy of the first outputs. Writes its slopes.
-fn cross_entropy(outputs: &[f32], targets: &[f32], slopes: &mut [f32]) -> f32 {
+fn mean_loss(outputs: &[f32], targets: &[f32], slopes: &mut [f32]) -> f32 {
     let mut loss = 0.0;
     for (at, target) in (0..).step_by(LANES).zip(targets) {
         let odds = outputs[at];
         slopes[at] = (logistic(odds) - target) / targets.len() as f32;
-        loss += odds.max(0.0) - target * odds - logistic(odds.abs()).ln();
+        loss += cross_entropy(odds, *target);
     }
     loss / targets.len() as f32
 }
@@ -42,7 +43,7 @@ pub(super) fn fit<const INPUTS: usize>(
     for _ in 0..steps {
         let (inputs, targets): (Vec<_>, Vec<_>) = (0..BATCH).map(|_| sample(rng)).unzip();
         trainer.step(inputs.as_flattened(), |outputs, slopes| {
-            cross_entropy(outputs, &targets, slopes)
+            mean_loss(outputs, &targets, slopes)
         });
     }
     Perceptron::of(trainer.network())
@@ -93,7 +94,7 @@ fn bench_step(
     }
     let before = Perceptron::of(bench.network());
     bench.step(inputs.as_flattened(), |verdicts, verdict_slopes| {
-        let loss = cross_entropy(verdicts, targets, verdict_slopes);
+        let loss = mean_loss(verdicts, targets, verdict_slopes);
         let mut slopes = slopes.as_chunks_mut::<LANES>().0.iter_mut();
         for ((case, inputs), outer) in cases.iter().zip(&inputs).zip(verdict_slopes.chunks(LANES)) {
             let inner = vectorised!(simd => before.slopes(simd, inputs));
