@@ -87,16 +87,31 @@ fn displaced_candidates_move_back_and_twins_merge() {
 fn a_poor_list_keeps_ten_and_a_blank_image_none() {
     let print = Finger::new(3).print(0);
     let candidates = [&print.minutiae[..4], &false_candidates(&print)].concat();
-    let options = VerifyOptions {
+    let ridges = Ridges::new(&print.image);
+    let kept = |options| {
+        verifier()
+            .verify_with(&ridges, &candidates, &options)
+            .unwrap()
+            .len()
+    };
+    let usual = VerifyOptions {
         check_fit: false,
         ..VerifyOptions::default()
     };
+    assert!((10..candidates.len()).contains(&kept(usual)));
+    // Correction would move some of the false ones onto true minutiae nearby.
+    let strict = VerifyOptions {
+        threshold: Some(0.5),
+        correct: false,
+        ..usual
+    };
+    assert_eq!(kept(strict), 10);
     assert_eq!(
-        verifier()
-            .verify_with(&Ridges::new(&print.image), &candidates, &options)
-            .unwrap()
-            .len(),
-        10
+        kept(VerifyOptions {
+            keep_at_least: 0,
+            ..strict
+        }),
+        4
     );
     for grey in [0, 128, 255] {
         let blank = Image::new(vec![grey; 320 * 400], 320, 400, 500.0).unwrap();
