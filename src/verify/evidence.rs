@@ -15,7 +15,7 @@ const PIXELS_PER_PLAIN: usize = 60_000;
 /// Fewer candidates, or fewer plain minutiae, than this are too few to tell a misfit.
 const LEAST_TO_JUDGE: usize = 10;
 /// Candidates of which this share look genuine fit, and need no closer look.
-const FITTING_SHARE: f32 = 0.4;
+const FITTING_SHARE: f32 = 0.25;
 /// A candidate that had to move further than this was not genuine.
 const MOVED_PIXELS: f32 = 10.0;
 /// On the training sets an image's own candidates hit 0.24 of its plain minutiae or more, and 99

@@ -45,9 +45,10 @@ impl Output for u8 {
             .max(values * negative_slope)
             .min(f32::from(MAX_UNSIGNED));
         let rounded: S::i32s = (activated + 0.5).to_int();
-        for (out, &value) in out.iter_mut().zip(rounded.as_slice()) {
-            *out = value as u8;
-        }
+        // A plain loop of casts compiles to single-byte moves.
+        let bytes: S::u8s = rounded.bitcast();
+        let every_fourth = S::u8s::from_fn(values.token(), |i| (4 * i % S::u8s::LEN) as u8);
+        out.copy_from_slice(&bytes.swizzle_dyn(every_fourth.to_bytes()).as_slice()[..S::f32s::LEN]);
     }
 }
 
@@ -109,12 +110,14 @@ fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
     unrolled!(v < VECTORS => first[v] = S::i32s::from_slice(simd, &starts[v * lanes..][..lanes]));
     let mut sums: [_; ROWS] = std::array::from_fn(|_| first);
     let (weights, mut at) = (&*layer.weights, 4 * column);
+    // All windows span as many fours, so one check of bounds serves every row.
+    let in_row = shape.in_row() / 4;
+    let span = (shape.layer.kernel - 1) * in_row + run;
+    let mut rows = [fours(input, span); ROWS];
+    unrolled!(r < ROWS => rows[r] = fours(&input[windows[r]..], span));
     for y in 0..shape.layer.kernel {
-        let input = &input[y * shape.in_row()..];
-        let mut rows = [fours(input, run); ROWS];
-        unrolled!(r < ROWS => rows[r] = fours(&input[windows[r]..], run));
         #[allow(clippy::needless_range_loop, reason = "it indexes every row")]
-        for step in 0..run {
+        for step in y * in_row..y * in_row + run {
             let weights = &weights[at..][..4 * VECTORS * lanes];
             at += 4 * channels;
             let mut bytes = [[0; 4]; ROWS];

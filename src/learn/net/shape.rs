@@ -12,8 +12,8 @@ pub(crate) enum Activation {
     Linear,
 }
 
-/// A convolution. `kernel` times its input's channels must be a multiple of 4, and `channels`
-/// a multiple of 16.
+/// A convolution. A row of its input and a row of its window must hold a multiple of 4 values, and
+/// `channels` must be a multiple of 16.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layer {
     pub kernel: usize,
@@ -66,6 +66,7 @@ impl Architecture {
                     (layer.kernel * in_channels).is_multiple_of(4)
                         && layer.channels.is_multiple_of(LANES)
                 );
+                assert!((in_side * in_channels).is_multiple_of(4));
                 let side = (in_side - layer.kernel) / layer.stride + 1;
                 *input = (side, layer.channels);
                 Some(Shape {
