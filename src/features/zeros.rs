@@ -92,7 +92,8 @@ fn zeros<S: Simd>(simd: S, flow: &Flow) -> Vec<Minutia> {
             width,
             &mut below,
         );
-        let parts = below.real.iter().zip(&below.imaginary);
+        // The last vector runs past the image, and what lies there must count on neither side.
+        let parts = below.real.iter().zip(&below.imaginary).take(width - BORDER);
         for (amplitude, (real, imaginary)) in
             amplitude.values[y * width..][..width].iter_mut().zip(parts)
         {
