@@ -1,10 +1,19 @@
 //! Writes the C header to `OUT_DIR`. A test compares it with the committed `include/minutia.h`.
 
-use std::path::Path;
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=src/ffi");
+    #[cfg(feature = "capi")]
+    header::write()?;
+    Ok(())
+}
 
-use cbindgen::{Builder, Config, DocumentationStyle, Language, Style};
+#[cfg(feature = "capi")]
+mod header {
+    use std::path::Path;
 
-const CONTRACT: &str = "\
+    use cbindgen::{Builder, Config, DocumentationStyle, Language, Style};
+
+    const CONTRACT: &str = "\
 /* minutia: fingerprint verification, extraction, matching and search. MIT OR Apache-2.0.
  * Made by cbindgen from src/ffi; do not edit. docs/c-api.md has the manual.
  *
@@ -21,37 +30,37 @@ const CONTRACT: &str = "\
  * - A getter that returns no status gives 0 for NULL.
  */";
 
-const NBIS_TYPES: &str = "
+    const NBIS_TYPES: &str = "
 /* NBIS's MINUTIAE and xyt_struct. Its headers may come before or after this one, or not at all. */
 struct minutiae;
 struct xyt_struct;";
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=src/ffi");
-    let config = Config {
-        language: Language::C,
-        style: Style::Type,
-        documentation_style: DocumentationStyle::C99,
-        cpp_compat: true,
-        usize_is_size_t: true,
-        ..Config::default()
-    };
-    Builder::new()
-        .with_config(config)
-        .with_src("src/ffi/mod.rs")
-        .with_header(CONTRACT)
-        .with_include_guard("MINUTIA_H")
-        .with_no_includes()
-        .with_sys_include("stdbool.h")
-        .with_sys_include("stddef.h")
-        .with_sys_include("stdint.h")
-        .with_after_include(NBIS_TYPES)
-        .exclude_item("NbisMinutiae")
-        .exclude_item("NbisMinutia")
-        .exclude_item("NbisXyt")
-        .rename_item("NbisMinutiae", "struct minutiae")
-        .rename_item("NbisXyt", "struct xyt_struct")
-        .generate()?
-        .write_to_file(Path::new(&std::env::var("OUT_DIR")?).join("minutia.h"));
-    Ok(())
+    pub fn write() -> Result<(), Box<dyn std::error::Error>> {
+        let config = Config {
+            language: Language::C,
+            style: Style::Type,
+            documentation_style: DocumentationStyle::C99,
+            cpp_compat: true,
+            usize_is_size_t: true,
+            ..Config::default()
+        };
+        Builder::new()
+            .with_config(config)
+            .with_src("src/ffi/mod.rs")
+            .with_header(CONTRACT)
+            .with_include_guard("MINUTIA_H")
+            .with_no_includes()
+            .with_sys_include("stdbool.h")
+            .with_sys_include("stddef.h")
+            .with_sys_include("stdint.h")
+            .with_after_include(NBIS_TYPES)
+            .exclude_item("NbisMinutiae")
+            .exclude_item("NbisMinutia")
+            .exclude_item("NbisXyt")
+            .rename_item("NbisMinutiae", "struct minutiae")
+            .rename_item("NbisXyt", "struct xyt_struct")
+            .generate()?
+            .write_to_file(Path::new(&std::env::var("OUT_DIR")?).join("minutia.h"));
+        Ok(())
+    }
 }

@@ -75,12 +75,14 @@ pub enum Error {
         /// The resolution at which that period is usual.
         likely_dpi: f32,
     },
-    /// Two sets of descriptors come from different models and cannot be compared.
-    #[error("descriptors of model {found:08x} cannot be compared with those of {expected:08x}")]
+    /// An engine's scores were fitted to another descriptor model than its own.
+    #[error(
+        "the scores were fitted to the descriptor model {expected:08x}, not to {found:08x}; fit them again"
+    )]
     ModelMismatch {
-        /// The model of one side.
+        /// The model that the scores were fitted to.
         expected: u32,
-        /// The model of the other.
+        /// The engine's.
         found: u32,
     },
     /// A gallery, or another part of it, already has a template under this id.

@@ -14,6 +14,7 @@
 //! |---|---|
 //! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
 //! | search many | [`Gallery`] |
+//! | use models of your own | [`Engine`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
 //! | give a turned finger a second chance with another matcher | [`twist::Twister`] |
 //! | measure a system | [`evaluate::System`] |
@@ -22,29 +23,39 @@
 //! Positions are pixels of the caller's image from its top left, and directions run
 //! counter-clockwise from east, as in ISO 19794-2.
 
+#[cfg(feature = "evaluate")]
 pub mod evaluate;
 pub mod extract;
 pub mod features;
 pub mod formats;
+pub mod gallery;
 pub mod image;
 pub mod learn;
 pub mod matching;
 pub mod simd;
 pub mod synthetic;
+#[cfg(feature = "train")]
+pub mod train;
 pub mod twist;
 pub mod verify;
 
-mod builtin;
+mod engine;
 mod error;
+#[cfg(feature = "capi")]
 mod ffi;
-mod minutia;
+mod geometry;
+mod nn;
 mod stored;
 mod symmetric;
+#[cfg(feature = "evaluate")]
+mod threads;
 
+pub use crate::engine::{Engine, Models};
 pub use crate::error::{Error, Result};
+pub use crate::gallery::Gallery;
+pub use crate::geometry::{Angle, Kind, MAX_MINUTIAE, Minutia};
 pub use crate::image::Image;
-pub use crate::matching::{Comparison, Gallery, Template};
-pub use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
+pub use crate::matching::{Comparison, Template};
 
 /// The version of `ndarray` whose arrays this crate takes and gives.
 pub use ndarray;

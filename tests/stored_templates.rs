@@ -3,9 +3,10 @@
 
 use minutia::matching::{Basis, TextureModel};
 use minutia::synthetic::Finger;
-use minutia::{Error, Kind, Template};
+use minutia::{Kind, Template};
 
-/// One print without and with texture, and a second print of its finger.
+/// One print without and with texture, and a second print of its finger. The texture is of a model
+/// from before the first release.
 const MINUTIAE: &[u8] = include_bytes!("golden/minutiae-v1.template");
 const TEXTURE: &[u8] = include_bytes!("golden/texture-v1.template");
 const MATE: &[u8] = include_bytes!("golden/texture-mate-v1.template");
@@ -60,15 +61,11 @@ fn golden_files_open_match_and_are_written_back_the_same() {
     assert_eq!((minutiae.dpi(), minutiae.texture_model()), (500.0, None));
     assert_eq!(texture.without_texture().to_bytes(), MINUTIAE);
     assert!(minutiae.compare(&mate).unwrap().is_match(1e-6));
-    let is_current = texture.texture_model() == Some(TextureModel::embedded().id());
-    match texture.compare(&mate) {
-        Ok(comparison) => assert!(is_current && comparison.is_match(1e-6)),
-        Err(error) => assert!(!is_current && matches!(error, Error::ModelMismatch { .. })),
-    }
+    assert!(texture.compare(&mate).unwrap().is_match(1e-6));
 }
 
 #[test]
-fn another_models_texture_is_refused_but_its_minutiae_still_serve() {
+fn another_models_texture_is_kept_whole_and_matches_by_its_minutiae() {
     let (current, id) = (fresh(0), TextureModel::embedded().id());
     let bytes = resealed(&fresh(1).to_bytes(), |body| *body.last_mut().unwrap() ^= 1);
     let old = Template::from_bytes(&bytes).unwrap();
@@ -76,14 +73,12 @@ fn another_models_texture_is_refused_but_its_minutiae_still_serve() {
         (old.texture_model(), old.to_bytes()),
         (Some(id ^ 1 << 24), bytes)
     );
-    for refused in [old.score(&current), current.score(&old), old.score(&old)] {
-        let Err(Error::ModelMismatch { expected, found }) = refused else {
-            panic!("{refused:?}");
-        };
-        assert_eq!((expected, Some(found)), (id, old.texture_model()));
+    for (a, b) in [(&old, &current), (&current, &old), (&old, &old)] {
+        let comparison = a.compare(b).unwrap();
+        assert!(comparison.basis == Basis::Minutiae && comparison.is_match(1e-6));
+        assert_eq!(comparison, a.without_texture().compare(b).unwrap());
     }
-    let comparison = old.without_texture().compare(&current).unwrap();
-    assert!(comparison.basis == Basis::Minutiae && comparison.is_match(1e-6));
+    assert_eq!(old.quality(), old.without_texture().quality());
 }
 
 #[test]
@@ -98,7 +93,7 @@ fn damage_is_refused_and_no_bytes_behind_a_good_checksum_cause_a_panic() {
         );
         assert!(Template::from_bytes(&resealed(&bytes, |body| body.truncate(at))).is_err());
         match Template::from_bytes(&resealed(&bytes, |body| body[at] ^= 0xc8)) {
-            Ok(opened) => assert!(opened.score(&template).map_or(true, f32::is_finite)),
+            Ok(opened) => assert!(opened.score(&template).unwrap().is_finite()),
             Err(_) => refused += 1,
         }
     }

@@ -7,7 +7,6 @@
 pub mod plot;
 
 mod audit;
-mod pairing;
 #[cfg(feature = "plots")]
 mod picture;
 mod prints;

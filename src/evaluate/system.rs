@@ -2,17 +2,14 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::prints::{NamedPrint, Protocol, Roster};
 use super::scores::{Failure, Scores};
-use crate::error::{Error, Result, check_limit};
+use crate::error::{Error, Result};
 use crate::extract::Extractor;
 use crate::image::Image;
 use crate::matching::Matcher;
+use crate::threads::Pool;
 
-const MAX_THREADS: usize = 1024;
 /// The work given to each thread between two reports of progress.
 const IMAGES_A_BATCH: usize = 8;
 const PAIRS_A_BATCH: usize = 128;
@@ -44,14 +41,14 @@ pub struct System<'a, E: Extractor, M> {
 type Extracted<E> = Result<<E as Extractor>::Features>;
 /// A probe and a reference, unless one of them failed to extract.
 type Pair<'f, E> = Option<[&'f <E as Extractor>::Features; 2]>;
-type ExtractAll<E> = fn(&ThreadPool, &E, &[Cow<Image>]) -> Vec<Extracted<E>>;
+type ExtractAll<E> = fn(&Pool, &E, &[Cow<Image>]) -> Vec<Extracted<E>>;
 type Scored = Result<Option<f32>>;
 
 /// Made where the types are known to be `Sync`, so that nothing else has to ask for it.
 struct Threads<E: Extractor, M> {
-    pool: ThreadPool,
+    pool: Pool,
     extract: ExtractAll<E>,
-    score: fn(&ThreadPool, &M, &[Pair<E>]) -> Vec<Scored>,
+    score: fn(&Pool, &M, &[Pair<E>]) -> Vec<Scored>,
 }
 
 impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
@@ -73,23 +70,14 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
         M: Sync,
         E::Features: Send + Sync,
     {
-        check_limit("the number of threads", count, MAX_THREADS)?;
         self.threads = None;
         if count != 1 {
-            let pool = ThreadPoolBuilder::new().num_threads(count).build();
             self.threads = Some(Threads {
-                pool: pool.map_err(std::io::Error::other)?,
+                pool: Pool::new(count)?,
                 extract: |pool, extractor, images| {
-                    pool.install(|| {
-                        images
-                            .par_iter()
-                            .map(|image| extract(extractor, image))
-                            .collect()
-                    })
+                    pool.map(images, |image| extract(extractor, image))
                 },
-                score: |pool, matcher, pairs| {
-                    pool.install(|| pairs.par_iter().map(|&pair| score(matcher, pair)).collect())
-                },
+                score: |pool, matcher, pairs| pool.map(pairs, |&pair| score(matcher, pair)),
             });
         }
         Ok(self)
@@ -198,7 +186,7 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
         let threads = self
             .threads
             .as_ref()
-            .map_or(1, |threads| threads.pool.current_num_threads());
+            .map_or(1, |threads| threads.pool.threads());
         let mut results = Vec::with_capacity(items.len());
         for batch in items.chunks(a_thread * threads) {
             results.extend(run(batch)?);

@@ -1,11 +1,11 @@
 //! The built-in extractor: zeros of the ridge wave, judged and corrected by the verifier.
 
-use super::Extractor;
+use super::extractor::Extractor;
 use super::resolution::check_resolution;
 use crate::error::{Error, Result, check_range};
 use crate::features::Flow;
+use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
-use crate::minutia::Minutia;
 use crate::verify::{ConvVerifier, best_distinct, eased, minutiae_show_finger};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
@@ -25,14 +25,19 @@ pub struct BuiltinExtractor<'a> {
 
 impl Default for BuiltinExtractor<'_> {
     fn default() -> Self {
-        Self {
-            verifier: ConvVerifier::embedded(),
-            threshold: THRESHOLD,
-        }
+        Self::new(ConvVerifier::embedded())
     }
 }
 
-impl BuiltinExtractor<'_> {
+impl<'a> BuiltinExtractor<'a> {
+    /// The extractor around `verifier`, with the default threshold.
+    pub fn new(verifier: &'a ConvVerifier) -> Self {
+        Self {
+            verifier,
+            threshold: THRESHOLD,
+        }
+    }
+
     /// The minutiae of `image`, whose ridges are `ridges`, best first.
     pub(crate) fn minutiae(&self, image: &Image, ridges: &Ridges) -> Result<Vec<Minutia>> {
         check_range("the threshold", self.threshold, 0.0..=1.0)?;

@@ -1,8 +1,8 @@
 //! The trait that any extractor can stand behind.
 
 use crate::error::Result;
+use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
-use crate::minutia::Minutia;
 use crate::verify::{Verifier, VerifyOptions};
 
 /// Turns an image into what a matcher compares. A closure over an [`Image`] is one.

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::features::{Flow, RidgePeriod};
-use crate::image::{Image, Ridges, STANDARD_DPI};
+use crate::image::{Image, MIN_DPI, Ridges, STANDARD_DPI};
 
 /// Periods in pixels at 500 dpi. Adults' lie between 6 and 14.
 const USUAL: f32 = 9.3;
@@ -16,16 +16,16 @@ const LEAST_CLARITY: f32 = 0.65;
 /// Refuses an image whose ridges, of the `measured` period, no finger has at its resolution.
 pub(super) fn check_resolution(image: &Image, measured: Option<RidgePeriod>) -> Result<()> {
     let period = match measured {
-        Some(period) if period.pixels >= SHORTEST_MEASURED && period.clarity >= LEAST_CLARITY => {
+        Some(period)
+            if period.pixels >= SHORTEST_MEASURED
+                && (is_clear(&period) || period.pixels < LONGEST) =>
+        {
             measured
         }
-        Some(period) if (SHORTEST_MEASURED..LONGEST).contains(&period.pixels) => return Ok(()),
         _ => measured_twice_as_large(image),
     };
-    match period {
-        Some(RidgePeriod { pixels, clarity })
-            if clarity >= LEAST_CLARITY && !(SHORTEST..=LONGEST).contains(&pixels) =>
-        {
+    match period.filter(is_clear) {
+        Some(RidgePeriod { pixels, .. }) if !(SHORTEST..=LONGEST).contains(&pixels) => {
             Err(Error::ResolutionMismatch {
                 period: pixels * image.dpi() / STANDARD_DPI,
                 stated_dpi: image.dpi(),
@@ -34,6 +34,10 @@ pub(super) fn check_resolution(image: &Image, measured: Option<RidgePeriod>) -> 
         }
         _ => Ok(()),
     }
+}
+
+fn is_clear(period: &RidgePeriod) -> bool {
+    period.clarity >= LEAST_CLARITY
 }
 
 /// The period of the image's centre, enlarged so that very fine ridges show.
@@ -49,7 +53,12 @@ fn measured_twice_as_large(image: &Image) -> Option<RidgePeriod> {
             height,
         )
         .ok()?;
-    let ridges = Ridges::new(&centre.with_dpi(image.dpi() / 2.0).ok()?);
+    // No image may state half of a low resolution, so the pixels are doubled there instead.
+    let doubled = match image.dpi() / 2.0 {
+        half if half >= MIN_DPI => centre.with_dpi(half),
+        _ => (centre.rescaled(2.0 * STANDARD_DPI)).and_then(|fine| fine.with_dpi(STANDARD_DPI)),
+    };
+    let ridges = Ridges::new(&doubled.ok()?);
     let period = Flow::new(&ridges).period()?;
     Some(RidgePeriod {
         pixels: period.pixels / 2.0,

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
 use super::flow::{FOREGROUND, Flow};
+use crate::geometry::Angle;
 use crate::image::{Frame, Grid};
-use crate::minutia::Angle;
 use crate::simd::gemm::{Left, multiply_add};
 
 /// At most this many places are measured, spread over the steady flow.

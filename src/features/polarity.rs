@@ -8,8 +8,8 @@ use ndarray::{Array1, ArrayView1};
 use super::GaborExpansion;
 use super::rows::{check_rows, one_row};
 use crate::error::Result;
+use crate::geometry::Kind;
 use crate::image::Grid;
-use crate::minutia::Kind;
 
 /// A usual ridge period, in samples.
 const PERIOD: f32 = 7.2;

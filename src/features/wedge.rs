@@ -6,8 +6,8 @@ use ndarray::{Array2, ArrayView2, s};
 
 use super::rows::{check_rows, one_row};
 use crate::error::{Result, check_range};
+use crate::geometry::Angle;
 use crate::image::Grid;
-use crate::minutia::Angle;
 use crate::simd::matrix::Matrix;
 
 /// The radial window rises to the first radius, is level to the second and falls to the third.

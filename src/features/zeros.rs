@@ -10,9 +10,9 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::flow::{BORDER, FOREGROUND, Flow, STEP};
+use crate::geometry::{Angle, Minutia};
 use crate::image::Frame;
 use crate::image::plane::{Plane, filter_row};
-use crate::minutia::{Angle, Minutia};
 use crate::simd::vectorised;
 
 /// The filter's period and the width of its Gaussian, in pixels at 500 dpi. The period is shorter

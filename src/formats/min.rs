@@ -3,8 +3,8 @@
 use super::text::{self, COORDINATES, Line};
 use super::writable::check_writable;
 use crate::error::{Error, Result, check_limit};
+use crate::geometry::{Angle, Kind, MAX_MINUTIAE, Minutia};
 use crate::image::{Image, MAX_DPI, MAX_SIDE};
-use crate::minutia::{Angle, Kind, MAX_MINUTIAE, Minutia};
 
 const FORMAT: &str = ".min";
 const SIZE_LABEL: &str = "Image (w,h)";

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
-use crate::minutia::{Minutia, check_minutiae};
+use crate::geometry::{Minutia, check_minutiae};
 
 /// Refuses minutiae whose positions, as `written` gives them, leave `range`.
 pub(super) fn check_writable(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::text::{self, COORDINATES, Line};
 use super::writable::check_writable;
 use crate::error::{Result, check_limit};
-use crate::minutia::{Angle, MAX_MINUTIAE, Minutia};
+use crate::geometry::{Angle, MAX_MINUTIAE, Minutia};
 
 const FORMAT: &str = "xyt";
 

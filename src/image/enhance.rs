@@ -10,7 +10,7 @@ use num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
 use crate::error::{Error, Result, check_range};
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 const SIDE: usize = Enhancer::SIDE;
 const SAMPLES: usize = SIDE * SIDE;

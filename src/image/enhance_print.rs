@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use super::enhance::{Enhancer, fade};
 use super::{Frame, Grid, Image, Ridges};
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 const SIDE: usize = Enhancer::SIDE;
 const HOP: usize = SIDE / 2;

@@ -5,9 +5,8 @@ use std::fmt;
 use ndarray::ArrayView2;
 
 use crate::error::{Error, Result, check_limit};
+use crate::geometry::STANDARD_DPI;
 
-/// The resolution that the library works at, and that its lengths are given in.
-pub const STANDARD_DPI: f32 = 500.0;
 /// The lowest resolution accepted.
 pub const MIN_DPI: f32 = 250.0;
 /// The highest resolution accepted.

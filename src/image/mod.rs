@@ -1,6 +1,5 @@
 //! Grey images with a resolution, and the normalised ridges that every later stage samples.
 
-pub(crate) mod degrade;
 mod enhance;
 mod enhance_print;
 mod grey;
@@ -12,8 +11,12 @@ mod rotate;
 pub(crate) mod taps;
 
 pub use enhance::Enhancer;
-pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI, STANDARD_DPI};
+pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-pub(crate) use ridges::{WAVE_LIMIT, typical_variance};
+#[cfg(feature = "evaluate")]
+pub(crate) use ridges::typical_variance;
+pub(crate) use ridges::{RIDGES_VERSION, WAVE_LIMIT};
 pub use rotate::Turn;
+
+pub use crate::geometry::STANDARD_DPI;

@@ -6,10 +6,9 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::ridges::{MARGIN, Ridges, WAVE_STEPS};
-use crate::minutia::{Angle, Minutia};
-use crate::simd::vectorised;
+use crate::geometry::{Angle, Minutia};
+use crate::simd::{LANES, vectorised};
 
-const LANES: usize = 16;
 /// Samples in flight between the vector passes and the scalar loads.
 const BLOCK: usize = 256;
 /// Steps in a pixel of a frame's origin, and in a quarter turn of its direction.

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::Image;
 use super::plane::{Plane, filter_row};
 use super::taps::{Taps, position};
-use super::{Image, STANDARD_DPI};
 use crate::error::{Error, Result};
-use crate::minutia::{Minutia, check_inside};
+use crate::geometry::STANDARD_DPI;
+use crate::geometry::{Minutia, check_inside};
 use crate::simd::{bytes::round_small, vectorised};
 
+/// Raised whenever the wave is made differently, since a model is trained on one version of it.
+pub(crate) const RIDGES_VERSION: u16 = 1;
 /// A resolution this close to 500 dpi is less than fingers differ, and is not worth resampling.
 const DPI_TOLERANCE: f32 = 0.03;
 /// A three-tap blur against sensor noise, close to a Gaussian of sigma 0.75.

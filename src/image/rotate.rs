@@ -3,14 +3,14 @@
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
+use super::Image;
 use super::plane::Plane;
 use super::taps::Taps;
-use super::{Image, STANDARD_DPI};
 use crate::error::{Error, Result};
-use crate::minutia::{Angle, Minutia};
-use crate::simd::{bytes::round_all, transpose::transpose, vectorised};
+use crate::geometry::STANDARD_DPI;
+use crate::geometry::{Angle, Minutia};
+use crate::simd::{LANES, bytes::round_all, transpose::transpose, vectorised};
 
-const LANES: usize = 16;
 /// Pixels of fill around the source: the four taps of a sample outside see nothing else.
 const MARGIN: usize = 4;
 /// The fill is the border blurred by this many pixels at 500 dpi, which leaves no ridges in it.

@@ -1,4 +1,4 @@
-//! From the networks' log odds to scores: -10 log10 of the share of impostors that do as well.
+//! From the networks' logits to scores: -10 log10 of the share of impostors that do as well.
 
 use crate::error::Result;
 use crate::stored::{Reader, Writer};
@@ -7,11 +7,11 @@ use crate::stored::{Reader, Writer};
 pub const MAX_MEASURED_SCORE: f32 = 40.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Calibration {
+pub(crate) struct Calibration {
     /// The gate's output at the scores 0, 1, 2 and so on. A pair that passes the last is judged.
-    pub promises: Vec<f32>,
+    pub gate_logits: Vec<f32>,
     /// The judge's output at each whole score from there to [`MAX_MEASURED_SCORE`].
-    pub verdicts: Vec<f32>,
+    pub judge_logits: Vec<f32>,
     /// The score for each further unit of the judge's output.
     pub tail_slope: f32,
 }
@@ -19,16 +19,16 @@ pub(super) struct Calibration {
 impl Calibration {
     /// The score of a pair that does not pass the gate.
     #[inline(always)]
-    pub fn early_score(&self, promise: f32) -> Option<f32> {
-        place_among(&self.promises, promise)
+    pub fn early_score(&self, logit: f32) -> Option<f32> {
+        place_among(&self.gate_logits, logit)
     }
 
     #[inline(always)]
-    pub fn final_score(&self, verdict: f32) -> f32 {
-        match place_among(&self.verdicts, verdict) {
-            Some(place) => (self.promises.len() - 1) as f32 + place,
+    pub fn final_score(&self, logit: f32) -> f32 {
+        match place_among(&self.judge_logits, logit) {
+            Some(place) => (self.gate_logits.len() - 1) as f32 + place,
             None => {
-                let beyond = verdict - self.verdicts[self.verdicts.len() - 1];
+                let beyond = logit - self.judge_logits[self.judge_logits.len() - 1];
                 MAX_MEASURED_SCORE + self.tail_slope * beyond
             }
         }
@@ -37,16 +37,16 @@ impl Calibration {
     pub fn read(reader: &mut Reader) -> Result<Self> {
         let gate = usize::from(reader.value::<u8>()?).min(MAX_MEASURED_SCORE as usize);
         Ok(Self {
-            promises: reader.finite_list(gate + 1)?,
-            verdicts: reader.finite_list(MAX_MEASURED_SCORE as usize - gate + 1)?,
+            gate_logits: reader.finite_list(gate + 1)?,
+            judge_logits: reader.finite_list(MAX_MEASURED_SCORE as usize - gate + 1)?,
             tail_slope: reader.value()?,
         })
     }
 
     pub fn write(&self, writer: &mut Writer) {
-        writer.value((self.promises.len() - 1) as u8);
-        writer.list(&self.promises);
-        writer.list(&self.verdicts);
+        writer.value((self.gate_logits.len() - 1) as u8);
+        writer.list(&self.gate_logits);
+        writer.list(&self.judge_logits);
         writer.value(self.tail_slope);
     }
 }
@@ -65,12 +65,12 @@ fn place_among(knots: &[f32], value: f32) -> Option<f32> {
 #[test]
 fn scores_rise_without_a_jump_through_both_stages() {
     let calibration = Calibration {
-        promises: (0..=10).map(|knot| knot as f32 / 2.0).collect(),
-        verdicts: (0..=30).map(|knot| knot as f32).collect(),
+        gate_logits: (0..=10).map(|knot| knot as f32 / 2.0).collect(),
+        judge_logits: (0..=30).map(|knot| knot as f32).collect(),
         tail_slope: 3.0,
     };
-    let early = [-9.0, f32::NAN, 0.25, 4.75, 5.0].map(|promise| calibration.early_score(promise));
+    let early = [-9.0, f32::NAN, 0.25, 4.75, 5.0].map(|logit| calibration.early_score(logit));
     assert_eq!(early, [Some(0.0), Some(0.0), Some(0.5), Some(9.5), None]);
-    let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|verdict| calibration.final_score(verdict));
+    let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|logit| calibration.final_score(logit));
     assert_eq!(last, [10.0, 10.0, 10.5, 40.0, 46.0]);
 }

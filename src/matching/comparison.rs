@@ -1,16 +1,14 @@
-//! The built-in matcher as users call it.
+//! The outcome of comparing two templates.
 
 use std::cmp::Ordering;
 
 use num_complex::Complex32;
 
-use super::matcher::{Matcher, Similarity};
-use super::scorer::{Basis, Scorer};
+use super::score_model::{Basis, ScoreModel};
 use super::side::Side;
 use super::stages;
 use super::template::Template;
-use crate::error::Result;
-use crate::minutia::{Angle, Minutia};
+use crate::geometry::{Angle, Pose, RigidMotion};
 use crate::simd::vectorised;
 
 /// The outcome of [`Template::compare`].
@@ -57,45 +55,38 @@ pub fn score_for_rate(false_match_rate: f64) -> f32 {
     }
 }
 
-impl Template {
-    /// Compares two prints. Swapping them gives the same score and pairs, and the opposite motion.
-    ///
-    /// Texture is used if both templates have it. The only failure is then
-    /// [`Error::ModelMismatch`](crate::Error::ModelMismatch), for a stored template whose texture is
-    /// from another model than this build's; see [`without_texture`](Self::without_texture).
-    pub fn compare(&self, other: &Self) -> Result<Comparison> {
+impl Comparison {
+    /// Of two templates, whose `sides` are of the kind that `model` scores.
+    pub(crate) fn of([a, b]: [&Template; 2], sides: [&Side; 2], model: &ScoreModel) -> Self {
         let mut pairs = Vec::new();
-        let score = self.run_stages(other, Some(&mut pairs))?;
+        let score = score(sides, model, Some(&mut pairs));
         pairs.sort_unstable();
-        let (rotation, shift) = fit_motion(self, other, &pairs);
-        Ok(Comparison {
+        let motion = fit_motion(a, b, &pairs);
+        Self {
             score,
-            rotation,
-            shift,
+            rotation: motion.rotation(),
+            shift: (motion.shift().re, motion.shift().im),
             pairs,
-            basis: self.basis_with(other),
-        })
-    }
-
-    /// The score of [`compare`](Self::compare) alone, which is quicker.
-    pub fn score(&self, other: &Self) -> Result<f32> {
-        self.run_stages(other, None)
-    }
-
-    fn run_stages(&self, other: &Self, mut pairs: Option<&mut Vec<(usize, usize)>>) -> Result<f32> {
-        let basis = self.basis_with(other);
-        let mut sides = [self.side(basis)?, other.side(basis)?];
-        let is_swapped = order(sides) == Ordering::Greater;
-        if is_swapped {
-            sides.reverse();
+            basis: model.basis,
         }
-        let scorer = Scorer::embedded(basis);
-        let score = vectorised!(simd => stages::run(simd, scorer, sides, pairs.as_deref_mut()));
-        for pair in pairs.into_iter().flatten().filter(|_| is_swapped) {
-            *pair = (pair.1, pair.0);
-        }
-        Ok(score)
     }
+}
+
+/// The score of two sides in either order, and their `pairs` if asked.
+pub(crate) fn score(
+    mut sides: [&Side; 2],
+    model: &ScoreModel,
+    mut pairs: Option<&mut Vec<(usize, usize)>>,
+) -> f32 {
+    let is_swapped = order(sides) == Ordering::Greater;
+    if is_swapped {
+        sides.reverse();
+    }
+    let score = vectorised!(simd => stages::run(simd, model, sides, pairs.as_deref_mut()));
+    for pair in pairs.into_iter().flatten().filter(|_| is_swapped) {
+        *pair = (pair.1, pair.0);
+    }
+    score
 }
 
 /// The stages treat their two sides differently, so the smaller always goes first. Ties are broken
@@ -104,7 +95,15 @@ fn order([a, b]: [&Side; 2]) -> Ordering {
     fn places(side: &Side) -> impl Iterator<Item = u32> {
         let points = side.points.list.iter();
         points
-            .flat_map(|p| [p.weight, p.at.re, p.at.im, p.heading.re, p.heading.im])
+            .flat_map(|p| {
+                [
+                    p.weight,
+                    p.pose.at.re,
+                    p.pose.at.im,
+                    p.pose.heading.re,
+                    p.pose.heading.im,
+                ]
+            })
             .map(f32::to_bits)
     }
     (a.points.len().cmp(&b.points.len()))
@@ -113,36 +112,16 @@ fn order([a, b]: [&Side; 2]) -> Ordering {
         .then_with(|| a.descriptors.iter().cmp(b.descriptors.iter()))
 }
 
-/// The rigid motion with the least squared error over `pairs`.
-fn fit_motion(a: &Template, b: &Template, pairs: &[(usize, usize)]) -> (Angle, (f32, f32)) {
+/// The rigid motion with the least squared error over `pairs`, in the pixels of `b`.
+fn fit_motion(a: &Template, b: &Template, pairs: &[(usize, usize)]) -> RigidMotion {
     /// Directions count like steps of this many pixels, which settles a lone pair.
     const LEVER: f32 = 10.0;
-    let scale = b.dpi / a.dpi;
-    let at = |m: &Minutia| Complex32::new(m.x, m.y);
-    let ends = || pairs.iter().map(|&(i, j)| (&a.minutiae[i], &b.minutiae[j]));
-    let count = pairs.len().max(1) as f32;
-    let from = ends().map(|(p, _)| at(p)).sum::<Complex32>() / count;
-    let to = ends().map(|(_, q)| at(q)).sum::<Complex32>() / count;
-    let vote = |(p, q): (&Minutia, &Minutia)| {
-        let (right, down) = (q.direction - p.direction).step();
-        (at(q) - to) * (at(p) - from).conj() + Complex32::new(right, down) * LEVER.powi(2)
+    let ends = |&(i, j): &(usize, usize)| {
+        let from = Pose::of(&a.minutiae[i], Complex32::ZERO, b.dpi / a.dpi);
+        ([from, Pose::of(&b.minutiae[j], Complex32::ZERO, 1.0)], 1.0)
     };
-    let turn: Complex32 = ends().map(vote).sum();
-    let rotation = Angle::of_step(turn.re, turn.im);
-    let (x, y) = rotation.turn(from.re * scale, from.im * scale);
-    (rotation, (to.re - x, to.im - y))
-}
-
-/// The built-in matcher, for whatever takes any [`Matcher`], such as match-twist-match.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct BuiltinMatcher;
-
-impl Matcher<Template> for BuiltinMatcher {
-    fn similarity(&self, probe: &Template, reference: &Template) -> Result<Similarity> {
-        let comparison = probe.compare(reference)?;
-        Ok(Similarity {
-            score: comparison.score,
-            rotation: Some(comparison.rotation),
-        })
-    }
+    RigidMotion::fitted(
+        Vec::from_iter(pairs.iter().map(ends)).iter().copied(),
+        LEVER,
+    )
 }

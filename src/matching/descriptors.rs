@@ -3,12 +3,14 @@
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::lanes::{LANES, Lanes, keyed};
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
 use crate::simd::int8::DotBytes;
+use crate::simd::lanes::{LANES, Lanes, keyed};
 
-/// The values in one descriptor.
-pub(crate) const WIDTH: usize = super::TEXTURE_LENGTH;
+/// Values in a descriptor.
+pub const TEXTURE_LENGTH: usize = 96;
+/// Descriptors of either kind are as long.
+pub(crate) const WIDTH: usize = TEXTURE_LENGTH;
 /// What describes one minutia's surroundings. Its values lie within ±63.
 pub(crate) type Descriptor = [i8; WIDTH];
 
@@ -32,7 +34,7 @@ struct Columns {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Descriptors {
+pub(crate) struct Descriptors {
     count: usize,
     /// With the bias, and padded to whole tiles.
     rows: Vec<[u8; WIDTH]>,
@@ -40,7 +42,7 @@ pub(super) struct Descriptors {
 }
 
 /// The highest cosines in a table with one template down and the other across.
-pub(super) struct Peaks<S: Simd> {
+pub(crate) struct Peaks<S: Simd> {
     /// Each column's best and second best, keyed by their rows.
     pub columns: [[f32x16<S>; 2]; MAX_BLOCKS],
     /// Each row's best.
@@ -48,7 +50,7 @@ pub(super) struct Peaks<S: Simd> {
 }
 
 /// Lower than any cosine.
-pub(super) const NO_COSINE: f32 = -8.0;
+pub(crate) const NO_COSINE: f32 = -8.0;
 
 impl Descriptors {
     pub fn new(descriptors: &[Descriptor]) -> Self {
@@ -120,7 +122,7 @@ impl Descriptors {
 
 /// Computes every cosine, and keeps only the peaks.
 #[simd]
-pub(super) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) -> Peaks<S> {
+pub(crate) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) -> Peaks<S> {
     let lowest = f32x16::splat(simd, NO_COSINE);
     let mut peaks = Peaks {
         columns: [[lowest; 2]; MAX_BLOCKS],
@@ -154,7 +156,7 @@ pub(super) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descripto
 
 /// Each descriptor's highest cosine with another, and 0 in unused lanes.
 #[simd]
-pub(super) fn sameness<S: DotBytes>(simd: S, descriptors: &Descriptors) -> Vec<Lanes> {
+pub(crate) fn sameness<S: DotBytes>(simd: S, descriptors: &Descriptors) -> Vec<Lanes> {
     let columns = peaks(simd, descriptors, descriptors).columns;
     let used = columns[..descriptors.columns.len()].iter();
     used.map(|[_, second]| Lanes(*second.max(0.0))).collect()
@@ -186,7 +188,7 @@ fn dot_tile<S: DotBytes>(
 
 #[test]
 fn peaks_on_every_path_are_those_of_the_whole_table() {
-    use super::lanes::index_of;
+    use crate::simd::lanes::index_of;
     use crate::simd::{levels, vectorised};
 
     fn check<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) {

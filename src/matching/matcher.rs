@@ -1,7 +1,7 @@
 //! The trait that any matcher can stand behind.
 
 use crate::error::Result;
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 /// What any matcher says of two prints.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,41 +1,45 @@
 //! Matchers: from two prints' features to a score.
 
-mod calibration;
-mod comparison;
-mod descriptors;
-mod evidence;
-mod gallery;
-mod geometry;
-mod lanes;
+pub(crate) mod calibration;
+pub(crate) mod comparison;
+pub(crate) mod descriptors;
+pub(crate) mod geometry;
+pub(crate) mod judge;
 mod matcher;
-mod neighbourhood;
-mod perceptron;
-mod quality;
-mod scorer;
-
-mod pairing;
-mod points;
-mod seeds;
+pub(crate) mod minutia_features;
+pub(crate) mod neighbourhood;
+pub(crate) mod pairing;
+pub(crate) mod points;
+pub(crate) mod print_features;
+pub(crate) mod score_model;
+pub(crate) mod seeds;
 mod selection;
-mod side;
-mod stages;
+pub(crate) mod side;
+pub(crate) mod stages;
+pub(crate) mod stated;
 mod storage;
+pub(crate) mod summaries;
 mod template;
-pub mod training;
+pub(crate) mod texture;
+pub(crate) mod tolerances;
 mod warp;
 
 pub use calibration::MAX_MEASURED_SCORE;
-pub use comparison::{BuiltinMatcher, Comparison, score_for_rate};
-pub use gallery::{
+pub use comparison::{Comparison, score_for_rate};
+pub use geometry::GeometryModel;
+pub use matcher::{Matcher, Similarity};
+pub use points::MAX_TEMPLATE_MINUTIAE;
+pub use score_model::{Basis, ScoreModel};
+pub use template::{MIN_TEMPLATE_MINUTIAE, Template};
+pub use texture::TextureModel;
+
+pub use descriptors::TEXTURE_LENGTH;
+
+// Names that users know from here, though they are defined further up.
+pub use crate::engine::BuiltinMatcher;
+pub use crate::gallery::{
     Gallery, Hit, MAX_GALLERY_TEMPLATES, MAX_SEARCH_THREADS, MAX_SHORT_LIST, SearchOptions,
     ShortList, Threshold,
 };
-pub use matcher::{Matcher, Similarity};
-pub use points::MAX_TEMPLATE_MINUTIAE;
-pub use scorer::Basis;
-pub use template::{MIN_TEMPLATE_MINUTIAE, Template};
-
-mod texture;
-mod texture_training;
-pub use texture::{TEXTURE_LENGTH, TextureModel};
-pub use texture_training::MatedPair;
+#[cfg(feature = "train")]
+pub use crate::train::MatedPair;

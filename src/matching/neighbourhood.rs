@@ -6,21 +6,27 @@ use fearless_simd_macros::simd;
 use super::points::Point;
 use crate::simd::vectorised;
 
-pub(super) const SIDE: usize = 10;
-pub(super) const CHANNELS: usize = 12;
+/// Raised whenever the picture is drawn differently, since a model is trained on one version of it.
+pub(crate) const NEIGHBOURHOOD_VERSION: u16 = 1;
+pub(crate) const SIDE: usize = 10;
+pub(crate) const CHANNELS: usize = 12;
 /// How far a neighbour counts, in pixels.
 const RADIUS: f32 = 110.0;
 /// Cells widen with distance, as errors do: a neighbour at r lands at `r / (r + SQUEEZE)`.
 const SQUEEZE: f32 = 150.0;
+/// A neighbour fades out over the last of this many parts of the radius.
+const FADE_PARTS: f32 = 4.0;
+/// The furthest neighbour stays this far inside the last cell.
+const MARGIN: f32 = 0.01;
 /// The values of the top left cell, which no neighbour reaches.
-pub(super) const FREE_CELL: std::ops::Range<usize> = 0..CHANNELS;
+pub(crate) const FREE_CELL: std::ops::Range<usize> = 0..CHANNELS;
 
 /// Writes the picture of `points[centre]`.
 ///
 /// A neighbour of weight w whose direction differs by φ adds, to the four cells around it, w times
 /// the harmonics of φ up to the fourth. A false minutia still shows the flow of the ridges, so it
 /// also adds 1 - w times the harmonics 0 and 2.
-pub(super) fn draw(points: &[Point], centre: usize, picture: &mut [f32]) {
+pub(crate) fn draw(points: &[Point], centre: usize, picture: &mut [f32]) {
     picture.fill(0.0);
     vectorised!(simd => add_neighbours(simd, points, centre, picture));
 }
@@ -28,18 +34,18 @@ pub(super) fn draw(points: &[Point], centre: usize, picture: &mut [f32]) {
 #[simd]
 fn add_neighbours<S: Simd>(simd: S, points: &[Point], centre: usize, picture: &mut [f32]) {
     let middle = (SIDE - 1) as f32 / 2.0;
-    let cells = (middle - 0.01) * (RADIUS + SQUEEZE) / RADIUS;
-    let (origin, back) = (points[centre].at, points[centre].heading.conj());
+    let cells = (middle - MARGIN) * (RADIUS + SQUEEZE) / RADIUS;
+    let (origin, back) = (points[centre].pose.at, points[centre].pose.heading.conj());
     for (index, point) in points.iter().enumerate() {
-        let square = (point.at - origin).norm_sqr();
+        let square = (point.pose.at - origin).norm_sqr();
         if index == centre || square >= RADIUS * RADIUS {
             continue;
         }
         let distance = square.sqrt();
-        let at = (point.at - origin) * back * (cells / (distance + SQUEEZE));
-        let fade = (4.0 - 4.0 * distance / RADIUS).min(1.0);
+        let at = (point.pose.at - origin) * back * (cells / (distance + SQUEEZE));
+        let fade = (FADE_PARTS - FADE_PARTS * distance / RADIUS).min(1.0);
         let (real, false_) = (fade * point.weight, fade * (1.0 - point.weight));
-        let one = point.heading * back;
+        let one = point.pose.heading * back;
         let two = one * one;
         let (three, four) = (two * one, two * two);
         let votes = [

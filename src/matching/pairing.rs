@@ -2,27 +2,38 @@
 
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use num_complex::Complex32;
 
-use super::lanes::{LANES, index_of, keyed, ones, rough_ln};
 use super::points::MAX_TEMPLATE_MINUTIAE;
 use super::seeds::{Consensus, SEEDS, Seeds};
-use super::side::{Side, Tolerances};
+use super::side::Side;
+use super::tolerances::Tolerances;
 use super::warp::{Warp, bend};
+use crate::geometry::RigidMotion;
+use crate::simd::lanes::{LANES, index_of, keyed, ones, rough_ln};
 
+/// The most groups of seeds that are grown.
+const ATTEMPTS: usize = 3;
+/// Another group is grown only while the best pairing's log odds are below this...
+const SETTLED_ODDS: f32 = 40.0;
+/// ...and the group has this share of the first one's support.
+const RIVAL_SUPPORT: f32 = 0.5;
+/// One pair always fits, so it shows nothing.
+pub(crate) const FEWEST_PAIRS: usize = 2;
 /// The log odds that a pair needs in each round. Sure pairs bend the warp before doubtful ones.
 const NEEDED_ODDS: [f32; 3] = [2.0, 1.0, 0.0];
 const MAX_ROUNDS: usize = 8;
 /// A seed with less of the leader's share is left to the rounds.
-pub(super) const SEED_SHARE: f32 = 0.25;
+const SEED_SHARE: f32 = 0.25;
 /// The misfit, in variances, past which a minutia's nearest mate is not looked at.
-const GATE: f32 = 20.0;
+const MAX_MISFIT: f32 = 20.0;
 /// A turn of the directions counts like that of a step of this many pixels.
 const LEVER: f32 = 30.0;
+/// What the leader's own directions weigh in the first motion, like another seed's agreement.
+const LEADER_WEIGHT: f32 = 0.3;
 
 /// Two minutiae taken for the same, and how they fitted when they were paired.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pair {
+pub(crate) struct Pair {
     pub a: usize,
     pub b: usize,
     /// The squared distance from the predicted place, in variances.
@@ -33,7 +44,7 @@ pub(super) struct Pair {
     pub cosine: f32,
 }
 
-pub(super) struct Pairing<S: Simd> {
+pub(crate) struct Pairing<S: Simd> {
     pub pairs: Vec<Pair>,
     pub warp: Warp<S>,
     /// Which minutiae of either side have a mate.
@@ -42,9 +53,43 @@ pub(super) struct Pairing<S: Simd> {
     pub odds: f32,
 }
 
+/// Grows the leading group of seeds, and its rivals while the outcome is in doubt.
+#[simd]
+pub(crate) fn best_pairing<S: Simd>(
+    simd: S,
+    sides: [&Side; 2],
+    seeds: &Seeds<S>,
+    first: &Consensus<S>,
+    within: &Tolerances,
+) -> Pairing<S> {
+    let mut best = grow(simd, sides, seeds, first, within);
+    let (mut open, mut shares) = ([f32x16::splat(simd, 1.0); 2], first.shares);
+    for _ in 1..ATTEMPTS {
+        if best.odds >= SETTLED_ODDS {
+            break;
+        }
+        let least = shares[0].max(shares[1]).reduce_max() * SEED_SHARE;
+        for (open, shares) in open.iter_mut().zip(shares) {
+            *open = shares
+                .simd_lt(least)
+                .select(*open, f32x16::splat(simd, 0.0));
+        }
+        let rival = seeds.consensus(simd, open);
+        if rival.last_support() <= RIVAL_SUPPORT * first.last_support() {
+            break;
+        }
+        let pairing = grow(simd, sides, seeds, &rival, within);
+        if pairing.odds > best.odds {
+            best = pairing;
+        }
+        shares = rival.shares;
+    }
+    best
+}
+
 /// The pairing that grows from `consensus`.
 #[simd]
-pub(super) fn grow<S: Simd>(
+fn grow<S: Simd>(
     simd: S,
     sides: [&Side; 2],
     seeds: &Seeds<S>,
@@ -95,25 +140,21 @@ fn ranked<S: Simd>(seeds: &Seeds<S>, consensus: &Consensus<S>) -> ([usize; SEEDS
 
 /// The leader's two places, and the turn that best fits the members that agree with it.
 #[inline(always)]
-fn rigid_motion<S: Simd>(
-    [a, b]: [&Side; 2],
-    seeds: &Seeds<S>,
-    members: &[usize],
-) -> [Complex32; 3] {
+fn rigid_motion<S: Simd>([a, b]: [&Side; 2], seeds: &Seeds<S>, members: &[usize]) -> RigidMotion {
     let ends = |seed: usize| {
         let [i, j] = seeds.pairs[seed].map(usize::from);
-        (a.points.list[i], b.points.list[j])
+        [a.points.list[i].pose, b.points.list[j].pose]
     };
     let leader = members.first().copied().unwrap_or(0);
-    let (from, to) = ends(leader);
-    let mut turn = to.heading * from.heading.conj() * (0.3 * LEVER.powi(2));
-    for &seed in members {
-        let (p, q) = ends(seed);
-        let by_step = (q.at - to.at) * (p.at - from.at).conj();
-        let by_heading = q.heading * p.heading.conj() * LEVER.powi(2);
-        turn += (by_step + by_heading) * seeds.agreement[leader][seed / LANES][seed % LANES];
-    }
-    [from.at, to.at, turn / (turn.norm_sqr() + 1e-6).sqrt()]
+    let [from, to] = ends(leader);
+    let prior = to.heading * from.heading.conj() * (LEADER_WEIGHT * LEVER.powi(2));
+    let weighted = |&seed: &usize| {
+        (
+            ends(seed),
+            seeds.agreement[leader][seed / LANES][seed % LANES],
+        )
+    };
+    RigidMotion::fitted_about([from.at, to.at], prior, members.iter().map(weighted), LEVER)
 }
 
 /// Offers each free minutia of `a` the free one of `b` that fits it best, best fits first.
@@ -140,13 +181,13 @@ fn round<S: Simd>(
         let mut best = f32x16::splat(simd, f32::MAX);
         for &j in &free[..free_count] {
             let to = &b.points.list[usize::from(j)];
-            let (dx, dy) = (block.x[0] - to.at.re, block.y[0] - to.at.im);
+            let (dx, dy) = (block.x[0] - to.pose.at.re, block.y[0] - to.pose.at.im);
             let misfit = (dx * dx + dy * dy) * precision + (stiffness + 1.0)
-                - (hx * to.heading.re + hy * to.heading.im);
+                - (hx * to.pose.heading.re + hy * to.pose.heading.im);
             best = best.min(keyed(simd, misfit, j.into()));
         }
         let used = (a.points.len() - index * LANES).min(LANES);
-        for lane in ones(best.simd_lt(GATE).to_bitmask() & ((1 << used) - 1)) {
+        for lane in ones(best.simd_lt(MAX_MISFIT).to_bitmask() & ((1 << used) - 1)) {
             let i = index * LANES + lane;
             let cost = best[lane] + 2.0 * rough_ln(spread[lane]);
             offers[count % MAX_TEMPLATE_MINUTIAE] =
@@ -176,8 +217,8 @@ fn offer<S: Simd>(
     }
     let (from, to) = (&a.points.list[i], &b.points.list[j]);
     let predicted = pairing.warp.predict(i);
-    let miss = (to.at - predicted.at) * to.heading.conj();
-    let turn = (to.heading - predicted.heading).norm_sqr();
+    let miss = (to.pose.at - predicted.pose.at) * to.pose.heading.conj();
+    let turn = (to.pose.heading - predicted.pose.heading).norm_sqr();
     let along = predicted.variance + within.along.powi(2);
     let across = predicted.variance + within.across.powi(2);
     let misfit = miss.re.powi(2) / along + miss.im.powi(2) / across;
@@ -198,6 +239,6 @@ fn offer<S: Simd>(
             variance: predicted.variance,
             cosine,
         });
-        bend(simd, &mut pairing.warp, i, to.at, within);
+        bend(simd, &mut pairing.warp, i, to.pose.at, within);
     }
 }

@@ -4,28 +4,25 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
-use super::lanes::{LANES, Lanes, rough_ln};
+use crate::geometry::{Minutia, Pose, PoseBlock};
 use crate::image::STANDARD_DPI;
-use crate::minutia::Minutia;
+use crate::simd::lanes::{LANES, Lanes, rough_ln};
 use crate::simd::vectorised;
 
 /// The most minutiae that a template keeps.
 pub const MAX_TEMPLATE_MINUTIAE: usize = 128;
-pub(super) const MAX_BLOCKS: usize = MAX_TEMPLATE_MINUTIAE / LANES;
-/// Where unused lanes lie: too far away to pair with anything.
-const NOWHERE: f32 = 1e6;
+pub(crate) const MAX_BLOCKS: usize = MAX_TEMPLATE_MINUTIAE / LANES;
 /// Neighbours within this many pixels make a minutia's place less rare.
 const CROWD_RADIUS: f32 = 60.0;
-
+/// A neighbour counts this much less for each unit that its direction's cosine falls short of 1.
+const CROWD_SHARPNESS: f32 = 4.0;
 /// More minutiae than this, within this many pixels of one of them, are a heap.
 const HEAP: (u32, f32) = (3, 10.0);
 
-/// One minutia. As complex numbers, with y down, a turn is a product.
+/// One minutia.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Point {
-    pub at: Complex32,
-    /// Of length 1.
-    pub heading: Complex32,
+pub(crate) struct Point {
+    pub pose: Pose,
     /// How likely the minutia is to be real, from 0 to 1.
     pub weight: f32,
     /// The logarithm of how many minutiae nearby, itself included, point about the same way.
@@ -34,46 +31,35 @@ pub(super) struct Point {
     pub is_heaped: bool,
 }
 
-/// Sixteen points.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Block {
-    pub x: Lanes,
-    pub y: Lanes,
-    pub heading_x: Lanes,
-    pub heading_y: Lanes,
-    pub weight: Lanes,
-    pub crowding: Lanes,
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Points {
+pub(crate) struct Points {
     pub list: Vec<Point>,
-    pub blocks: Vec<Block>,
+    /// The same points, sixteen at a time.
+    pub blocks: Vec<PoseBlock>,
+    pub weights: Vec<Lanes>,
+    pub crowding: Vec<Lanes>,
     /// The sum of the weights: how many should be real.
     pub real: f32,
 }
 
 impl Points {
     pub fn new(mut list: Vec<Point>) -> Self {
-        let unused = Block {
-            x: Lanes([NOWHERE; LANES]),
-            ..Block::default()
-        };
-        let mut blocks = vec![unused; list.len().div_ceil(LANES)];
-        for (index, point) in list.iter().enumerate() {
-            let (block, lane) = (&mut blocks[index / LANES], index % LANES);
-            block.x.0[lane] = point.at.re;
-            block.y.0[lane] = point.at.im;
-            block.heading_x.0[lane] = point.heading.re;
-            block.heading_y.0[lane] = point.heading.im;
-            block.weight.0[lane] = point.weight;
-        }
+        let blocks = PoseBlock::all_of(list.iter().map(|point| point.pose));
         vectorised!(simd => measure_crowding(simd, &blocks, &mut list));
+        let mut weights = vec![Lanes::default(); blocks.len()];
+        let mut crowding = weights.clone();
         for (index, point) in list.iter().enumerate() {
-            blocks[index / LANES].crowding.0[index % LANES] = point.crowding;
+            weights[index / LANES].0[index % LANES] = point.weight;
+            crowding[index / LANES].0[index % LANES] = point.crowding;
         }
         let real = list.iter().map(|point| point.weight).sum();
-        Self { list, blocks, real }
+        Self {
+            list,
+            blocks,
+            weights,
+            crowding,
+            real,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -82,24 +68,20 @@ impl Points {
 }
 
 /// The places and headings of `minutiae`, with their quality as weight.
-pub(super) fn place(minutiae: &[Minutia], dpi: f32) -> Vec<Point> {
+pub(crate) fn place(minutiae: &[Minutia], dpi: f32) -> Vec<Point> {
     let at = |m: &Minutia| Complex32::new(m.x, m.y);
     let centre = minutiae.iter().map(at).sum::<Complex32>() / minutiae.len() as f32;
-    let point = |m: &Minutia| {
-        let (right, down) = m.direction.step();
-        Point {
-            at: (at(m) - centre) * (STANDARD_DPI / dpi),
-            heading: Complex32::new(right, down),
-            weight: m.quality.clamp(0.0, 1.0),
-            ..Point::default()
-        }
+    let point = |m: &Minutia| Point {
+        pose: Pose::of(m, centre, STANDARD_DPI / dpi),
+        weight: m.quality.clamp(0.0, 1.0),
+        ..Point::default()
     };
     minutiae.iter().map(point).collect()
 }
 
 /// Makes each weight a share of the highest, since extractors' scales differ, and returns that.
 /// Weights that are all equal say nothing, and give none.
-pub(super) fn level_weights(points: &mut [Point]) -> Option<f32> {
+pub(crate) fn level_weights(points: &mut [Point]) -> Option<f32> {
     const UNSTATED: f32 = 0.7;
     let highest = points
         .iter()
@@ -115,18 +97,18 @@ pub(super) fn level_weights(points: &mut [Point]) -> Option<f32> {
 }
 
 #[simd]
-fn measure_crowding<S: Simd>(simd: S, blocks: &[Block], points: &mut [Point]) {
+fn measure_crowding<S: Simd>(simd: S, blocks: &[PoseBlock], points: &mut [Point]) {
     for point in points {
         let (mut crowd, mut heap) = (f32x16::splat(simd, 0.0), 0);
         for block in blocks {
-            let dx = block.x.load(simd) - point.at.re;
-            let dy = block.y.load(simd) - point.at.im;
+            let dx = block.x.load(simd) - point.pose.at.re;
+            let dy = block.y.load(simd) - point.pose.at.im;
             let squares = dx * dx + dy * dy;
             heap += squares.simd_lt(HEAP.1.powi(2)).to_bitmask().count_ones();
             let near = (squares * -CROWD_RADIUS.powi(-2) + 1.0).max(0.0);
-            let cosine = block.heading_x.load(simd) * point.heading.re
-                + block.heading_y.load(simd) * point.heading.im;
-            crowd += near * (cosine * 4.0 - 3.0).max(0.0);
+            let cosine = block.heading_x.load(simd) * point.pose.heading.re
+                + block.heading_y.load(simd) * point.pose.heading.im;
+            crowd += near * (cosine * CROWD_SHARPNESS - (CROWD_SHARPNESS - 1.0)).max(0.0);
         }
         point.is_heaped = heap > HEAP.0;
         point.crowding = rough_ln(crowd.reduce_sum().max(1.0));

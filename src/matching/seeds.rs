@@ -5,20 +5,30 @@ use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
 use super::descriptors::{NO_COSINE, Peaks, peaks};
-use super::lanes::{LANES, Lanes, index_of, ones};
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
-use super::side::{Side, Tolerances};
+use super::side::Side;
+use super::tolerances::Tolerances;
 use crate::simd::int8::DotBytes;
+use crate::simd::lanes::{LANES, Lanes, index_of, ones};
 
-pub(super) const SEEDS: usize = 32;
+pub(crate) const SEEDS: usize = 32;
 const BLOCKS: usize = SEEDS / LANES;
 const BISECTIONS: usize = 10;
 const POWER_ITERATIONS: usize = 3;
 /// Seeds this close, in pixels, are one minutia found twice, and do not support each other.
 const SAME_PLACE: f32 = 4.0;
+/// The product of two weights that neither adds to a seed's strength nor takes from it.
+const NEUTRAL_WEIGHT: f32 = 0.5;
+/// So that every seed can join a group.
+const LEAST_STRENGTH: f32 = 0.02;
+/// Just under the merit of two equal descriptors.
+const HIGHEST_THRESHOLD: f32 = 0.999;
+/// These keep divisions away from zero.
+const LEAST_SQUARED_STEP: f32 = 1e-3;
+const LEAST_LENGTH: f32 = 1e-6;
 
 /// One number for each seed.
-pub(super) type PerSeed<S> = [f32x16<S>; BLOCKS];
+pub(crate) type PerSeed<S> = [f32x16<S>; BLOCKS];
 
 #[derive(Clone, Copy, Default)]
 struct SeedBlock {
@@ -31,7 +41,7 @@ struct SeedBlock {
     weight: Lanes,
 }
 
-pub(super) struct Seeds<S: Simd> {
+pub(crate) struct Seeds<S: Simd> {
     pub count: usize,
     /// The index of each seed's minutia on either side.
     pub pairs: [[u8; 2]; SEEDS],
@@ -46,15 +56,22 @@ pub(super) struct Seeds<S: Simd> {
 }
 
 /// The group of seeds that agree best with each other.
-pub(super) struct Consensus<S: Simd> {
+pub(crate) struct Consensus<S: Simd> {
     /// Each seed's share in it. The squares sum to 1.
     pub shares: PerSeed<S>,
     /// The support that a member has from the others, after each iteration.
     pub support: [f32; POWER_ITERATIONS],
 }
 
+impl<S: Simd> Consensus<S> {
+    #[inline(always)]
+    pub fn last_support(&self) -> f32 {
+        self.support[POWER_ITERATIONS - 1]
+    }
+}
+
 #[simd]
-pub(super) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerances) -> Seeds<S> {
+pub(crate) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerances) -> Seeds<S> {
     let peaks = peaks(simd, &a.descriptors, &b.descriptors);
     let mut merits = [[f32x16::splat(simd, NO_COSINE); 2]; MAX_BLOCKS];
     let merits = &mut merits[..b.points.blocks.len()];
@@ -74,12 +91,13 @@ pub(super) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerance
             let set = |lanes: &mut [Lanes; 2], value: Complex32| {
                 (lanes[0].0[lane], lanes[1].0[lane]) = (value.re, value.im);
             };
-            set(&mut block.from, from.at);
-            set(&mut block.to, to.at);
-            set(&mut block.turn, to.heading * from.heading.conj());
+            set(&mut block.from, from.pose.at);
+            set(&mut block.to, to.pose.at);
+            set(&mut block.turn, to.pose.heading * from.pose.heading.conj());
             let weight = from.weight * to.weight;
-            block.strength.0[lane] =
-                (key - within.seed_cosine + within.seed_weight * (weight - 0.5)).max(0.02);
+            block.strength.0[lane] = (key - within.seed_cosine
+                + within.seed_weight * (weight - NEUTRAL_WEIGHT))
+                .max(LEAST_STRENGTH);
             block.weight.0[lane] = weight;
             pairs[count] = [i as u8, j as u8];
             count += 1;
@@ -125,7 +143,7 @@ fn rate<S: Simd>(simd: S, peaks: &Peaks<S>, within: &Tolerances, merits: &mut [[
 /// A merit that about [`SEEDS`] candidates pass, and no more unless they tie at the very top.
 #[inline(always)]
 fn threshold<S: Simd>(merits: &[f32x16<S>]) -> f32 {
-    let (mut threshold, mut step) = (0.999, 1.0);
+    let (mut threshold, mut step) = (HIGHEST_THRESHOLD, 1.0);
     for _ in 0..BISECTIONS {
         let mut passed = 0;
         for merits in merits {
@@ -157,7 +175,7 @@ fn agree<S: Simd>(
     let rx = others.turn[0].load(simd) + block.turn[0].0[lane];
     let ry = others.turn[1].load(simd) + block.turn[1].0[lane];
     let (p, q) = (px * px + py * py, qx * qx + qy * qy);
-    let (sum, gap) = (p + q + 1e-3, p - q);
+    let (sum, gap) = (p + q + LEAST_SQUARED_STEP, p - q);
     let allowed = sum * (2.0 * within.stretch.powi(2)) + 4.0 * within.length.powi(2);
     let (wx, wy) = (qx * px + qy * py, qy * px - qx * py);
     let (along, across) = (wx * rx + wy * ry, wy * rx - wx * ry);
@@ -184,6 +202,12 @@ impl<S: Simd> Seeds<S> {
             spread += total(&[low * low, high * high], weights);
         }
         spread
+    }
+
+    /// The consensus among all the seeds.
+    #[inline(always)]
+    pub fn leading_consensus(&self, simd: S) -> Consensus<S> {
+        self.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS])
     }
 
     /// The leading eigenvector of the agreement among the seeds for which `open` is 1.
@@ -215,13 +239,13 @@ impl<S: Simd> Seeds<S> {
 #[inline(always)]
 fn normalise<S: Simd>(values: &mut PerSeed<S>) -> f32 {
     let length = total(values, values).sqrt();
-    let scale = 1.0 / (length + 1e-6);
+    let scale = 1.0 / (length + LEAST_LENGTH);
     *values = [values[0] * scale, values[1] * scale];
     length
 }
 
 /// The sum of the products.
 #[inline(always)]
-pub(super) fn total<S: Simd>(a: &PerSeed<S>, b: &PerSeed<S>) -> f32 {
+pub(crate) fn total<S: Simd>(a: &PerSeed<S>, b: &PerSeed<S>) -> f32 {
     (a[0] * b[0] + a[1] * b[1]).reduce_sum()
 }

@@ -1,122 +1,34 @@
-//! One side of a comparison, and the tolerances that go with its kind of descriptor.
+//! One side of a comparison: minutiae with descriptors.
 
 use super::descriptors::{Descriptor, Descriptors, sameness};
-use super::lanes::Lanes;
 use super::points::{Point, Points};
-use super::quality::{TRAITS, traits};
-use super::scorer::Basis;
+use super::print_features::PrintFeatures;
+use crate::simd::lanes::Lanes;
 use crate::simd::vectorised;
 
 /// Minutiae with descriptors of one kind.
 #[derive(Clone, Debug)]
-pub(super) struct Side {
+pub(crate) struct Side {
+    /// The id of the model that made the descriptors.
+    pub model: u32,
     pub points: Points,
     pub descriptors: Descriptors,
     /// Each descriptor's highest cosine with another of the same print.
     pub sameness: Vec<Lanes>,
-    pub traits: [f32; TRAITS],
+    pub features: PrintFeatures,
 }
 
 impl Side {
     /// Takes one descriptor for each point.
-    pub fn new(points: Vec<Point>, descriptors: &[Descriptor]) -> Self {
+    pub fn new(points: Vec<Point>, descriptors: &[Descriptor], model: u32) -> Self {
         let (points, descriptors) = (Points::new(points), Descriptors::new(descriptors));
         let sameness = vectorised!(simd => sameness(simd, &descriptors));
         Self {
-            traits: traits(&points, &sameness, descriptors.mean_cosine()),
+            features: PrintFeatures::of(&points, &sameness, descriptors.mean_cosine()),
+            model,
             points,
             descriptors,
             sameness,
         }
-    }
-}
-
-/// How far two impressions of one finger may differ. Lengths are in pixels at 500 dpi.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Tolerances {
-    /// What a seed loses for each unit of cosine that it lies below its row's and column's best.
-    pub rivalry: f32,
-    /// The cosine at which a seed starts to count.
-    pub seed_cosine: f32,
-    /// What the weights of its minutiae add to that cosine.
-    pub seed_weight: f32,
-    /// The difference in two seeds' distance at which they stop agreeing: a constant and a share.
-    pub length: f32,
-    pub stretch: f32,
-    /// The same for their bearing and their turns, in radians.
-    pub bearing: f32,
-    pub twist: f32,
-    /// The spread of the warp's affine part, as a share.
-    pub affine: f32,
-    /// The spread of its elastic part, and the distance over which that changes.
-    pub elastic: f32,
-    pub reach: f32,
-    /// The spread of a minutia's place along and across its ridge, and of its direction in radians.
-    pub along: f32,
-    pub across: f32,
-    pub direction: f32,
-    /// A pair's log odds when nothing speaks for or against it, and what each unit of cosine, of
-    /// weight and of crowding adds.
-    pub odds: f32,
-    pub cosine_odds: f32,
-    pub weight_odds: f32,
-    pub crowding_odds: f32,
-    /// What a verdict loses for each unit of the log odds that strangers score high on such prints.
-    pub handicap: f32,
-}
-
-impl Tolerances {
-    pub const GEOMETRY: Self = Self {
-        rivalry: 1.4,
-        seed_cosine: 0.0,
-        seed_weight: 0.28,
-        length: 8.3,
-        stretch: 0.115,
-        bearing: 0.36,
-        twist: 0.62,
-        affine: 0.06,
-        elastic: 6.6,
-        reach: 140.0,
-        along: 3.9,
-        across: 2.9,
-        direction: 0.185,
-        odds: 6.3,
-        cosine_odds: 3.2,
-        weight_odds: 1.1,
-        crowding_odds: -0.95,
-        handicap: 1.1,
-    };
-    pub const TEXTURE: Self = Self {
-        rivalry: 1.0,
-        seed_cosine: 0.1,
-        seed_weight: 0.3,
-        length: 11.0,
-        stretch: 0.145,
-        bearing: 0.41,
-        twist: 0.6,
-        affine: 0.065,
-        elastic: 8.3,
-        reach: 145.0,
-        along: 2.8,
-        across: 2.3,
-        direction: 0.21,
-        odds: 4.9,
-        cosine_odds: 8.0,
-        weight_odds: 1.2,
-        crowding_odds: -0.6,
-        handicap: 1.45,
-    };
-
-    pub fn of(basis: Basis) -> Self {
-        match basis {
-            Basis::Minutiae => Self::GEOMETRY,
-            Basis::Texture => Self::TEXTURE,
-        }
-    }
-
-    /// The variance of each coordinate of a minutia's place.
-    #[inline(always)]
-    pub fn noise(&self) -> f32 {
-        (self.along.powi(2) + self.across.powi(2)) / 2.0
     }
 }

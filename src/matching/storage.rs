@@ -2,10 +2,9 @@
 
 use super::descriptors::{Descriptor, WIDTH};
 use super::points::MAX_TEMPLATE_MINUTIAE;
-use super::scorer::Basis;
-use super::template::{Template, Texture};
+use super::template::Template;
 use crate::error::{Result, check_limit};
-use crate::minutia::{Angle, Kind, Minutia};
+use crate::geometry::{Angle, Kind, Minutia};
 use crate::stored::{Format, Reader, Writer};
 
 const FORMAT: Format = Format {
@@ -30,13 +29,8 @@ impl Template {
             writer.value([m.x, m.y, m.direction.radians(), m.quality]);
             writer.value(KINDS.iter().position(|&kind| kind == m.kind).unwrap_or(0) as u8);
         }
-        match &self.texture {
-            Texture::None => writer.list::<u8>(&[]),
-            Texture::Own(side) => {
-                writer.list(&side.descriptors.iter().flat_map(pack).collect::<Vec<_>>())
-            }
-            Texture::Foreign { packed, .. } => writer.list(packed),
-        }
+        let descriptors = self.texture.iter().flat_map(|side| side.descriptors.iter());
+        writer.list(&Vec::from_iter(descriptors.flat_map(pack)));
         writer.value(self.texture_model().unwrap_or(0));
         writer.finish()
     }
@@ -54,16 +48,14 @@ impl Template {
         let minutiae: Vec<_> = (0..count)
             .map(|_| read_minutia(&mut reader))
             .collect::<Result<_>>()?;
-        let (packed, model): (Vec<u8>, u32) = (reader.list()?, reader.value()?);
+        let (packed, model) = (reader.bytes()?, reader.value()?);
         let mut template = Self::bare(minutiae, dpi).map_err(|error| reader.malformed(error))?;
-        if !packed.is_empty() && model == Basis::Texture.model_id() {
+        if !packed.is_empty() {
             if packed.len() != count * PACKED {
                 return Err(reader.malformed("it does not have one descriptor for each minutia"));
             }
             let descriptors: Vec<_> = packed.as_chunks().0.iter().map(unpack).collect();
-            template = template.with_texture(&descriptors);
-        } else if !packed.is_empty() {
-            template.texture = Texture::Foreign { model, packed };
+            template = template.with_texture(&descriptors, model);
         }
         reader.finish()?;
         Ok(template)

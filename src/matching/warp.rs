@@ -11,9 +11,10 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
-use super::lanes::LANES;
 use super::points::Points;
-use super::side::Tolerances;
+use super::tolerances::Tolerances;
+use crate::geometry::{Pose, RigidMotion};
+use crate::simd::lanes::LANES;
 
 /// The spread of the rigid motion's shift, in pixels.
 const SHIFT: f32 = 6.0;
@@ -21,10 +22,12 @@ const SHIFT: f32 = 6.0;
 const TIP: f32 = 10.0;
 /// Pairs that are expected to bend the warp, to size its memory.
 const USUAL_PAIRS: usize = 48;
+/// Keeps a step of no length from dividing by zero.
+const LEAST_SQUARE: f32 = 1e-6;
 
 /// Sixteen minutiae: first their places, then their tips.
 #[derive(Clone, Copy)]
-pub(super) struct Carried<S: Simd> {
+pub(crate) struct Carried<S: Simd> {
     from_x: [f32x16<S>; 2],
     from_y: [f32x16<S>; 2],
     pub x: [f32x16<S>; 2],
@@ -37,19 +40,18 @@ impl<S: Simd> Carried<S> {
     #[inline(always)]
     pub fn headings(&self) -> (f32x16<S>, f32x16<S>) {
         let (dx, dy) = (self.x[1] - self.x[0], self.y[1] - self.y[0]);
-        let length = (dx * dx + dy * dy + 1e-6).sqrt();
+        let length = (dx * dx + dy * dy + LEAST_SQUARE).sqrt();
         (dx / length, dy / length)
     }
 }
 
 /// One minutia, carried over.
-pub(super) struct Prediction {
-    pub at: Complex32,
-    pub heading: Complex32,
+pub(crate) struct Prediction {
+    pub pose: Pose,
     pub variance: f32,
 }
 
-pub(super) struct Warp<S: Simd> {
+pub(crate) struct Warp<S: Simd> {
     pub blocks: Vec<Carried<S>>,
     /// For each pair so far, a value for every place and tip.
     factor: Vec<[f32x16<S>; 2]>,
@@ -61,7 +63,7 @@ impl<S: Simd> Warp<S> {
     pub fn new(
         simd: S,
         points: &Points,
-        [from, to, turn]: [Complex32; 3],
+        RigidMotion { from, to, turn }: RigidMotion,
         within: &Tolerances,
     ) -> Self {
         let mut blocks = Vec::with_capacity(points.blocks.len());
@@ -93,8 +95,10 @@ impl<S: Simd> Warp<S> {
         let at = Complex32::new(block.x[0][lane], block.y[0][lane]);
         let step = Complex32::new(block.x[1][lane], block.y[1][lane]) - at;
         Prediction {
-            at,
-            heading: step * (step.norm_sqr() + 1e-6).sqrt().recip(),
+            pose: Pose {
+                at,
+                heading: step * (step.norm_sqr() + LEAST_SQUARE).sqrt().recip(),
+            },
             variance: block.variance[lane],
         }
     }
@@ -102,7 +106,7 @@ impl<S: Simd> Warp<S> {
 
 /// Bends `warp` toward carrying minutia `index` to `to`.
 #[simd]
-pub(super) fn bend<S: Simd>(
+pub(crate) fn bend<S: Simd>(
     simd: S,
     warp: &mut Warp<S>,
     index: usize,
@@ -151,8 +155,10 @@ fn a_few_pairs_teach_a_stretch_and_narrow_the_variance() {
     fn check<S: Simd>(simd: S) {
         let stretch = |z: Complex32| Complex32::new(1.1 * z.re + 0.08 * z.im, 0.92 * z.im);
         let point = |n: usize| Point {
-            at: Complex32::from_polar(25.0 * (n as f32).sqrt(), 2.4 * n as f32),
-            heading: Complex32::cis(n as f32),
+            pose: Pose {
+                at: Complex32::from_polar(25.0 * (n as f32).sqrt(), 2.4 * n as f32),
+                heading: Complex32::cis(n as f32),
+            },
             ..Point::default()
         };
         let (points, within) = (
@@ -162,18 +168,28 @@ fn a_few_pairs_teach_a_stretch_and_narrow_the_variance() {
         let mut warp = Warp::new(
             simd,
             &points,
-            [Complex32::ZERO, Complex32::ZERO, Complex32::ONE],
+            RigidMotion {
+                from: Complex32::ZERO,
+                to: Complex32::ZERO,
+                turn: Complex32::ONE,
+            },
             &within,
         );
         for n in (0..40).step_by(3) {
-            bend(simd, &mut warp, n, stretch(point(n).at), &within);
+            bend(simd, &mut warp, n, stretch(point(n).pose.at), &within);
         }
         for n in 0..40 {
             let predicted = warp.predict(n);
             assert!(
-                (predicted.at - stretch(point(n).at)).norm() < 3.0 && predicted.variance < 40.0
+                (predicted.pose.at - stretch(point(n).pose.at)).norm() < 3.0
+                    && predicted.variance < 40.0
             );
-            assert!((predicted.heading / stretch(point(n).heading)).arg().abs() < 0.04);
+            assert!(
+                (predicted.pose.heading / stretch(point(n).pose.heading))
+                    .arg()
+                    .abs()
+                    < 0.04
+            );
         }
     }
     for (_, level) in levels() {

@@ -1,12 +1,9 @@
-//! The product of two `f32` matrices.
+//! The product of two `f32` matrices, of which the right one is a multiple of [`LANES`] wide.
 
 use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::vectorised;
-
-/// The right-hand matrix's width must be a multiple of this.
-pub(crate) const LANES: usize = 16;
+use super::{LANES, vectorised};
 
 /// A left-hand matrix in any layout.
 #[derive(Clone, Copy)]

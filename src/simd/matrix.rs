@@ -2,7 +2,8 @@
 
 use ndarray::{Array2, ArrayView2, s};
 
-use super::gemm::{LANES, Left, multiply_add};
+use super::LANES;
+use super::gemm::{Left, multiply_add};
 
 /// The right-hand side of a product, its rows padded to whole vectors.
 #[derive(Clone, Debug, PartialEq)]

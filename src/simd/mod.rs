@@ -7,12 +7,14 @@ pub(crate) mod aligned;
 pub(crate) mod bytes;
 pub(crate) mod gemm;
 pub(crate) mod int8;
+pub(crate) mod lanes;
 pub(crate) mod matrix;
 pub(crate) mod transpose;
 
 use std::sync::LazyLock;
 
 use fearless_simd::Level;
+pub(crate) use lanes::{LANES, Lanes};
 
 /// The paths that this processor can run, widest first.
 pub(crate) fn levels() -> Vec<(&'static str, Level)> {

@@ -7,7 +7,7 @@ use num_complex::Complex32;
 
 use super::flow::{BATCH, Flow, Pattern, Spiral, wave};
 use super::signed;
-use crate::minutia::{Angle, Kind, Minutia};
+use crate::geometry::{Angle, Kind, Minutia};
 use crate::simd::vectorised;
 
 /// The half-width and half-height of the oval that holds the minutiae.

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
 use super::signed;
-use crate::minutia::{Angle, Kind, Minutia};
+use crate::geometry::{Angle, Kind, Minutia};
 use crate::simd::bytes::round_small;
 
 /// Points evaluated together.

@@ -6,8 +6,8 @@ use super::placement::Placement;
 use super::render::render;
 use super::{Finger, signed};
 use crate::error::{Error, Result};
+use crate::geometry::{Angle, Minutia};
 use crate::image::{Image, STANDARD_DPI};
-use crate::minutia::{Angle, Minutia};
 
 const MAX_CREASES: usize = 100;
 

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{Impression, signed};
+use crate::geometry::{Angle, Minutia};
 use crate::image::STANDARD_DPI;
-use crate::minutia::{Angle, Minutia};
 
 /// The distortion levels off beyond about this distance from the finger's centre.
 const DISTORTION_REACH: f32 = 200.0;

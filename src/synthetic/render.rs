@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 use super::flow::{BATCH, Batch, phasor, wave};
 use super::placement::Placement;
 use super::{Finger, Impression};
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 use crate::simd::{bytes::round_all, vectorised};
 
 const PAPER: f32 = 238.0;

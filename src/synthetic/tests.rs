@@ -1,8 +1,8 @@
 use super::placement::Placement;
 use super::render::render_with;
 use super::*;
+use crate::geometry::{Angle, Kind};
 use crate::image::{Grid, Ridges};
-use crate::minutia::{Angle, Kind};
 use crate::simd::vectorised;
 use crate::{Error, Minutia};
 

@@ -6,10 +6,10 @@
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::points::{LANES, Point, Points, likeness};
+use super::points::{Points, agreement, likeness};
 use crate::error::Result;
-use crate::minutia::{Angle, Minutia};
-use crate::simd::vectorised;
+use crate::geometry::{Angle, Minutia, RigidMotion};
+use crate::simd::{LANES, vectorised};
 
 /// How many of the likest pairs propose a motion.
 const PROPOSALS: usize = 20;
@@ -69,18 +69,13 @@ impl Alignment {
             pairs,
             support,
         } = vectorised!(simd => best_fit(simd, probe, reference))?;
-        let origin = motion.apply(&Point {
-            x: 0.0,
-            y: 0.0,
-            dx: 1.0,
-            dy: 0.0,
-        });
+        let shift = motion.shift() / reference.scale;
         let places = |pair: &Pair| (probe.indices[pair.probe], reference.indices[pair.reference]);
         let counts = (probe.points.len() * reference.points.len()) as f32;
         Some(Self {
-            rotation: Angle::of_step(origin.dx, origin.dy),
+            rotation: motion.rotation(),
             scale: probe.scale / reference.scale,
-            shift: (origin.x / reference.scale, origin.y / reference.scale),
+            shift: (shift.re, shift.im),
             pairs: pairs.iter().map(places).collect(),
             support: support / counts.sqrt(),
         })
@@ -98,15 +93,6 @@ impl Alignment {
     }
 }
 
-/// Turns about `from`, and moves that to `to`.
-#[derive(Clone, Copy)]
-struct Motion {
-    from: (f32, f32),
-    to: (f32, f32),
-    cos: f32,
-    sin: f32,
-}
-
 #[derive(Clone, Copy)]
 struct Pair {
     probe: usize,
@@ -115,54 +101,17 @@ struct Pair {
 }
 
 struct Fit {
-    motion: Motion,
+    motion: RigidMotion,
     pairs: Vec<Pair>,
     support: f32,
 }
 
-impl Motion {
-    /// The weighted least-squares motion. With points as complex numbers about their means, its
-    /// turn is the argument of `Σ w (p̄ q + DIRECTION_LEVER² p̄' q')`, where `'` marks a direction.
-    fn fitted(pairs: &[Pair], probe: &Points, reference: &Points) -> Self {
-        let ends = |pair: &Pair| {
-            (
-                probe.points[pair.probe],
-                reference.points[pair.reference],
-                pair.weight,
-            )
-        };
-        let total: f32 = pairs.iter().map(|pair| pair.weight).sum();
-        let (mut from, mut to) = ((0.0, 0.0), (0.0, 0.0));
-        for (p, q, weight) in pairs.iter().map(ends) {
-            let share = weight / total;
-            from = (from.0 + share * p.x, from.1 + share * p.y);
-            to = (to.0 + share * q.x, to.1 + share * q.y);
-        }
-        let (mut cos, mut sin, lever) = (0.0, 0.0, DIRECTION_LEVER * DIRECTION_LEVER);
-        for (p, q, weight) in pairs.iter().map(ends) {
-            let (px, py, qx, qy) = (p.x - from.0, p.y - from.1, q.x - to.0, q.y - to.1);
-            cos += weight * (px * qx + py * qy + lever * (p.dx * q.dx + p.dy * q.dy));
-            sin += weight * (px * qy - py * qx + lever * (p.dx * q.dy - p.dy * q.dx));
-        }
-        let length = (cos * cos + sin * sin).sqrt();
-        Self {
-            from,
-            to,
-            cos: cos / length,
-            sin: sin / length,
-        }
-    }
-
-    #[inline(always)]
-    fn apply(&self, point: &Point) -> Point {
-        let (x, y) = (point.x - self.from.0, point.y - self.from.1);
-        Point {
-            x: self.to.0 + x * self.cos - y * self.sin,
-            y: self.to.1 + x * self.sin + y * self.cos,
-            dx: point.dx * self.cos - point.dy * self.sin,
-            dy: point.dx * self.sin + point.dy * self.cos,
-        }
-    }
+fn fitted(pairs: &[Pair], probe: &Points, reference: &Points) -> RigidMotion {
+    let ends = |pair: &Pair| [probe.points[pair.probe], reference.points[pair.reference]];
+    RigidMotion::fitted(
+        pairs.iter().map(|pair| (ends(pair), pair.weight)),
+        DIRECTION_LEVER,
+    )
 }
 
 #[simd]
@@ -173,12 +122,7 @@ fn best_fit<S: Simd>(simd: S, probe: &Points, reference: &Points) -> Option<Fit>
     );
     let refine = |mut pairs: Vec<Pair>, rounds: usize| {
         for _ in 0..rounds {
-            pairs = pair_up(
-                simd,
-                &Motion::fitted(&pairs, probe, reference),
-                probe,
-                reference,
-            );
+            pairs = pair_up(simd, &fitted(&pairs, probe, reference), probe, reference);
             if pairs.len() < FEWEST_PAIRS {
                 return None;
             }
@@ -187,7 +131,7 @@ fn best_fit<S: Simd>(simd: S, probe: &Points, reference: &Points) -> Option<Fit>
             }
         }
         Some(Fit {
-            motion: Motion::fitted(&pairs, probe, reference),
+            motion: fitted(&pairs, probe, reference),
             support: pairs.iter().map(|pair| pair.weight).sum(),
             pairs,
         })
@@ -231,15 +175,20 @@ fn likest(table: &[f32], stride: usize) -> Vec<Pair> {
 
 /// The pairs that coincide under `motion`, one to one, weighted by their agreement.
 #[simd]
-fn pair_up<S: Simd>(simd: S, motion: &Motion, probe: &Points, reference: &Points) -> Vec<Pair> {
+fn pair_up<S: Simd>(
+    simd: S,
+    motion: &RigidMotion,
+    probe: &Points,
+    reference: &Points,
+) -> Vec<Pair> {
     let zero = f32x16::splat(simd, 0.0);
     // For each point of the reference: its best agreement so far, and with which of the probe.
     let mut best = vec![(zero, zero); reference.blocks.len()];
     for (index, point) in probe.points.iter().enumerate() {
-        let reach = ((point.x - motion.from.0).powi(2) + (point.y - motion.from.1).powi(2)).sqrt();
+        let reach = (point.at - motion.from).norm_sqr().sqrt();
         let (moved, index) = (motion.apply(point), f32x16::splat(simd, index as f32));
         for (block, (weight, partner)) in reference.blocks.iter().zip(&mut best) {
-            let agreement = block.agreement(simd, &moved, PAIR_PIXELS + PAIR_SHARE * reach);
+            let agreement = agreement(simd, block, &moved, PAIR_PIXELS + PAIR_SHARE * reach);
             let is_better = agreement.simd_gt(*weight);
             *partner = is_better.select(index, *partner);
             *weight = is_better.select(agreement, *weight);

@@ -1,24 +1,15 @@
 //! One list from two extractions of the same image.
 
-use crate::image::STANDARD_DPI;
-use crate::minutia::{MAX_MINUTIAE, Minutia};
+use crate::geometry::{MAX_MINUTIAE, Minutia, Tolerance};
 
-/// Minutiae this close, at 500 dpi, are one seen twice.
-const SAME_PIXELS: f32 = 10.0;
-const SAME_DEGREES: f32 = 35.0;
+const SEEN_TWICE: Tolerance = Tolerance::new(10.0, 35.0);
 
 /// Every minutia of either list, and the mean of those that are in both.
 ///
 /// Averaging takes out some of the error of position and direction. Those seen only once stay:
 /// they are false more often, but dropping them loses more matches than it saves.
 pub(super) fn merge(first: &[Minutia], second: &[Minutia], dpi: f32) -> Vec<Minutia> {
-    let pixels = SAME_PIXELS * dpi / STANDARD_DPI;
-    let nearest = |minutia: &Minutia, others: &[Minutia]| {
-        let near = (0..others.len()).filter(|&i| minutia.is_near(&others[i], pixels, SAME_DEGREES));
-        near.min_by(|&a, &b| {
-            (minutia.distance_to(&others[a])).total_cmp(&minutia.distance_to(&others[b]))
-        })
-    };
+    let nearest = |minutia, others| Some(SEEN_TWICE.nearest(minutia, others, dpi)?.0);
     let mut merged = first.to_vec();
     for (index, again) in second.iter().enumerate() {
         match nearest(again, first).filter(|&twin| nearest(&first[twin], second) == Some(index)) {

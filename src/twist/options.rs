@@ -1,7 +1,7 @@
 //! When to twist, and what to make of the scores.
 
 use crate::error::{Error, Result};
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 /// How several scores become one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 /// Why a pair was or was not twisted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

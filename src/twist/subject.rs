@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::points::Points;
 use crate::error::Result;
+use crate::geometry::Minutia;
 use crate::image::Image;
-use crate::minutia::Minutia;
 
 /// What an extraction of the turned image gave: `None` if it found nothing.
 pub(super) type Turned<F> = Option<Arc<F>>;

@@ -7,9 +7,9 @@ use super::subject::Turned;
 use super::{Alignment, Combine, Outcome, Report, Subject, TwistOptions};
 use crate::error::{Error, Result};
 use crate::extract::Extractor;
+use crate::geometry::{Angle, Minutia, check_minutiae};
 use crate::image::{Image, Turn};
 use crate::matching::{Matcher, Similarity};
-use crate::minutia::{Angle, Minutia, check_minutiae};
 
 /// Makes features of a list of minutiae.
 type FromList<F> = fn(Vec<Minutia>) -> F;

@@ -1,43 +1,62 @@
 //! The default verifier: a convolutional network that judges a candidate and moves it onto the
 //! true minutia.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::Verifier;
-use super::verifier::PLENTY;
+use super::selection::{PLENTY, is_likely};
 use crate::error::Result;
-use crate::image::{Frame, Grid, Ridges, STANDARD_DPI, WAVE_LIMIT};
-use crate::learn::labelled::logistic;
-use crate::learn::net::Activation::{Linear, Relu};
-use crate::learn::net::{Architecture, Layer, Network};
-use crate::minutia::{Angle, Kind, Minutia};
-use crate::stored::{Format, MAX_MODEL_BYTES, Reader, Writer};
+use crate::geometry::{Angle, Kind, Minutia};
+use crate::image::{Frame, Ridges, STANDARD_DPI, WAVE_LIMIT};
+use crate::nn::Activation::{Linear, Relu};
+use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork, logistic};
+use crate::simd::LANES;
+use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile, described};
 
-pub(super) const ARCHITECTURE: Architecture = Architecture {
-    side: 36,
-    channels: 1,
-    input_limit: WAVE_LIMIT,
-    layers: &[
-        Layer::new(4, 2, 32, Relu),
-        Layer::new(3, 2, 32, Relu),
-        Layer::new(3, 1, 48, Relu),
-        Layer::new(3, 1, 48, Relu),
-        Layer::new(4, 1, 96, Relu),
-        Layer::new(1, 1, OUTPUTS, Linear),
-    ],
+pub(super) const FORMAT: Format = Format {
+    name: "verifier model",
+    tag: *b"VCNV",
+    version: 2,
+    max_bytes: MAX_MODEL_BYTES,
 };
-pub(super) static GRID: LazyLock<Grid> = LazyLock::new(|| Grid::square(ARCHITECTURE.side, 1.8));
-
-/// The outputs, of which only the first six are used: the logit of being genuine, the shift along
-/// and across and the turn to the true minutia, the logit of being an ending, and that of a
-/// true minutia within reach.
-pub(super) const OUTPUTS: usize = 16;
-pub(super) const SHIFT_UNIT: f32 = 4.0;
-pub(super) const TURN_UNIT: f32 = 0.2;
-
+pub(crate) const VERSION_1: PatchDesign = PatchDesign {
+    architecture: Architecture {
+        side: 36,
+        channels: 1,
+        input_limit: WAVE_LIMIT,
+        layers: Cow::Borrowed(&[
+            Layer::new(4, 2, 32, Relu),
+            Layer::new(3, 2, 32, Relu),
+            Layer::new(3, 1, 48, Relu),
+            Layer::new(3, 1, 48, Relu),
+            Layer::new(4, 1, 96, Relu),
+            Layer::new(1, 1, OUTPUTS, Linear),
+        ]),
+    },
+    spacing: 1.8,
+};
 /// Chosen by BOZORTH3's errors on training prints, whole and cut to a small overlap. On the fingers
 /// kept aside, anything from 0.25 to 0.6 does as well.
-const THRESHOLD: f32 = 0.4;
+pub(crate) const VERSION_1_THRESHOLD: f32 = 0.4;
+
+pub(crate) const OUTPUTS: usize = LANES;
+/// The places of the outputs that are used.
+pub(crate) mod output {
+    /// The logit of being genuine.
+    pub const GENUINE: usize = 0;
+    /// The shift along and across, and the turn, to the true minutia.
+    pub const ALONG: usize = 1;
+    pub const ACROSS: usize = 2;
+    pub const TURN: usize = 3;
+    /// The logit of being an ending.
+    pub const ENDING: usize = 4;
+    /// The logit of a true minutia within reach.
+    pub const REACHABLE: usize = 5;
+}
+/// Pixels and radians in one unit of an output.
+pub(crate) const SHIFT_UNIT: f32 = 4.0;
+pub(crate) const TURN_UNIT: f32 = 0.2;
+
 const FURTHER_LOOKS: usize = 2;
 /// A candidate needs no further look if it is this probable and moved less than this, or if a
 /// true minutia within its reach is less probable than this.
@@ -49,39 +68,75 @@ const LEAST_REACHABLE: f32 = 0.12;
 /// direction, and its kind.
 #[derive(Clone)]
 pub struct ConvVerifier {
-    pub(super) network: Network,
+    pub(crate) network: PatchNetwork,
+    /// The least probability worth keeping.
+    pub(crate) threshold: f32,
 }
 
 impl ConvVerifier {
-    pub(super) const FORMAT: Format = Format {
-        name: "verifier model",
-        tag: *b"VCNV",
-        version: 1,
-        max_bytes: MAX_MODEL_BYTES,
-    };
-
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<ConvVerifier> = LazyLock::new(|| {
-            ConvVerifier::from_bytes(include_bytes!("models/conv.model"))
+            ConvVerifier::from_bytes(include_bytes!("../../models/verifier.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this version of the library or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut reader = Reader::open(Self::FORMAT, bytes)?;
-        let network = Network::read(ARCHITECTURE, &mut reader)?;
-        reader.finish()?;
-        Ok(Self { network })
+        let file = ModelFile::open(FORMAT, bytes)?;
+        file.read(
+            &describe(&VERSION_1, VERSION_1_THRESHOLD),
+            |description, weights| {
+                Ok(Self {
+                    network: PatchNetwork::read(description, weights, OUTPUTS)?,
+                    threshold: description.probability()?,
+                })
+            },
+        )
     }
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(Self::FORMAT);
-        self.network.write(&mut writer);
-        writer.finish()
+        let description = describe(&self.network.design(), self.threshold);
+        ModelFile::write(FORMAT, &description, |weights| {
+            self.network.network.write(weights)
+        })
+    }
+
+    /// Names the model. It changes with any weight, with the patch and with the threshold.
+    pub fn id(&self) -> u32 {
+        ModelFile::id_of(
+            FORMAT,
+            &self.to_bytes(),
+            &describe(&VERSION_1, VERSION_1_THRESHOLD),
+        )
+    }
+
+    /// Candidates that need no check, each corrected as far as the network can.
+    pub(super) fn settled(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
+        let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
+        if settled.iter().filter(|m| is_likely(m)).count() < PLENTY {
+            // On poor prints, extractors often point a minutia the wrong way along its ridge.
+            let rejected =
+                Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < self.threshold));
+            let reversed = |&index: &usize| Minutia {
+                direction: candidates[index].direction + Angle::from_degrees(180.0),
+                ..candidates[index]
+            };
+            let reversed = self.look_again(
+                ridges,
+                &Vec::from_iter(rejected.iter().map(reversed)),
+                FURTHER_LOOKS,
+            );
+            for (index, minutia) in rejected.into_iter().zip(reversed) {
+                if minutia.quality > settled[index].quality {
+                    settled[index] = minutia;
+                }
+            }
+        }
+        settled
     }
 
     /// Assesses candidates that need no check, and then looks up to `further` more times at those
@@ -128,26 +183,27 @@ impl ConvVerifier {
             .iter()
             .map(|m| ridges.frame(m).scaled(1.0, handedness))
             .collect();
-        let outputs = self.network.run(frames.len(), |index, patch| {
-            ridges.sample(&GRID, &frames[index], patch)
-        });
+        let outputs = self.network.run(ridges, &frames);
         let (width, height) = ridges.image_size();
         let corrected = |((candidate, frame), outputs): ((&Minutia, &Frame), &[f32])| {
-            let (x, y) = frame.point(outputs[1] * SHIFT_UNIT, outputs[2] * SHIFT_UNIT);
+            let (x, y) = frame.point(
+                outputs[output::ALONG] * SHIFT_UNIT,
+                outputs[output::ACROSS] * SHIFT_UNIT,
+            );
             let (x, y) = ridges.to_image(x, y);
             let minutia = Minutia {
                 x: x.clamp(0.0, (width - 1) as f32),
                 y: y.clamp(0.0, (height - 1) as f32),
                 direction: candidate.direction
-                    + Angle::from_radians(handedness * outputs[3] * TURN_UNIT),
-                kind: if outputs[4] > 0.0 {
+                    + Angle::from_radians(handedness * outputs[output::TURN] * TURN_UNIT),
+                kind: if outputs[output::ENDING] > 0.0 {
                     Kind::Ending
                 } else {
                     Kind::Bifurcation
                 },
-                quality: logistic(outputs[0]),
+                quality: logistic(outputs[output::GENUINE]),
             };
-            (minutia, logistic(outputs[5]))
+            (minutia, logistic(outputs[output::REACHABLE]))
         };
         candidates
             .iter()
@@ -158,38 +214,9 @@ impl ConvVerifier {
     }
 }
 
-impl Verifier for ConvVerifier {
-    fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
-        ridges.check_candidates(candidates)?;
-        Ok(self.look_again(ridges, candidates, 0))
-    }
-
-    fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
-        ridges.check_candidates(candidates)?;
-        let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
-        if settled.iter().filter(|m| m.quality > 0.5).count() < PLENTY {
-            // On poor prints, extractors often point a minutia the wrong way along its ridge.
-            let rejected =
-                Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < THRESHOLD));
-            let reversed = |&index: &usize| Minutia {
-                direction: candidates[index].direction + Angle::from_degrees(180.0),
-                ..candidates[index]
-            };
-            let reversed = self.look_again(
-                ridges,
-                &Vec::from_iter(rejected.iter().map(reversed)),
-                FURTHER_LOOKS,
-            );
-            for (index, minutia) in rejected.into_iter().zip(reversed) {
-                if minutia.quality > settled[index].quality {
-                    settled[index] = minutia;
-                }
-            }
-        }
-        Ok(settled)
-    }
-
-    fn threshold(&self) -> f32 {
-        THRESHOLD
-    }
+fn describe(design: &PatchDesign, threshold: f32) -> Vec<u8> {
+    described(|description| {
+        design.write(description);
+        description.value(threshold);
+    })
 }

@@ -1,11 +1,13 @@
 //! What an image says for itself: whether it shows a finger, and whether candidates are its own.
 
-use super::nearby::Nearby;
-use super::{ConvVerifier, best_distinct};
+use std::cell::OnceCell;
+
+use super::conv::ConvVerifier;
+use super::selection::{best_distinct, is_likely};
 use crate::error::{Error, Result};
 use crate::features::Flow;
-use crate::image::{Ridges, STANDARD_DPI};
-use crate::minutia::Minutia;
+use crate::geometry::{Minutia, Nearby, STANDARD_DPI, Tolerance};
+use crate::image::Ridges;
 
 /// A minutia of this probability is plain to see.
 const PLAIN: f32 = 0.7;
@@ -17,13 +19,12 @@ const LEAST_TO_JUDGE: usize = 10;
 /// Candidates of which this share look genuine fit, and need no closer look.
 const FITTING_SHARE: f32 = 0.25;
 /// A candidate that had to move further than this was not genuine.
-const MOVED_PIXELS: f32 = 10.0;
+const UNMOVED: Tolerance = Tolerance::new(10.0, 30.0);
 /// On the training sets an image's own candidates hit 0.24 of its plain minutiae or more, and 99
 /// in 100 foreign lists 0.13 or less.
 const LEAST_HIT_SHARE: f32 = 0.18;
 const COVERED_PIXELS: f32 = 60.0;
-const HIT_PIXELS: f32 = 7.0;
-const HIT_DEGREES: f32 = 30.0;
+const HIT: Tolerance = Tolerance::new(7.0, 30.0);
 
 /// Whether ridges too broken to show a period are still a finger's, by their verified `minutiae`.
 pub(crate) fn minutiae_show_finger(ridges: &Ridges, minutiae: &[Minutia]) -> bool {
@@ -32,52 +33,75 @@ pub(crate) fn minutiae_show_finger(ridges: &Ridges, minutiae: &[Minutia]) -> boo
     minutiae.iter().filter(|m| m.quality > PLAIN).count() >= needed
 }
 
-pub(super) fn has_finger(ridges: &Ridges) -> bool {
-    let flow = Flow::new(ridges);
-    flow.period().is_some() || minutiae_show_finger(ridges, &plain_minutiae(ridges, &flow))
+/// Most prints need none of this, so each part is worked out when it is first asked for.
+pub(super) struct Evidence<'a> {
+    ridges: &'a Ridges,
+    locator: &'a ConvVerifier,
+    flow: OnceCell<Flow<'a>>,
+    plain_minutiae: OnceCell<Vec<Minutia>>,
 }
 
-/// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
-/// print's candidates look no better, but they do include what little it shows.
-pub(super) fn check_fit(
-    ridges: &Ridges,
-    candidates: &[Minutia],
-    assessed: &[Minutia],
-) -> Result<()> {
-    let scale = ridges.dpi() / STANDARD_DPI;
-    let is_genuine = |(m, candidate): &(&Minutia, &Minutia)| {
-        m.quality > 0.5 && m.is_near(candidate, MOVED_PIXELS * scale, HIT_DEGREES)
-    };
-    let genuine = assessed.iter().zip(candidates).filter(is_genuine).count();
-    if assessed.len() < LEAST_TO_JUDGE || genuine as f32 >= FITTING_SHARE * assessed.len() as f32 {
-        return Ok(());
+impl<'a> Evidence<'a> {
+    pub fn new(ridges: &'a Ridges, locator: &'a ConvVerifier) -> Self {
+        Self {
+            ridges,
+            locator,
+            flow: OnceCell::new(),
+            plain_minutiae: OnceCell::new(),
+        }
     }
-    // An extractor may pass over a faint part of its own image, so only what it covers counts.
-    let mut plain = plain_minutiae(ridges, &Flow::new(ridges));
-    let reach = COVERED_PIXELS * scale;
-    let candidates = Nearby::new(candidates);
-    plain.retain(|m| {
-        candidates
-            .strip(m, reach)
-            .any(|candidate| candidate.distance_to(m) < reach)
-    });
-    let is_hit = |m: &&Minutia| candidates.has_near(m, HIT_PIXELS * scale, HIT_DEGREES);
-    let hits = plain.iter().filter(is_hit).count();
-    if plain.len() >= LEAST_TO_JUDGE
-        && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
-    {
-        return Err(Error::CandidatesDoNotFit(format!(
-            "they hit {hits} of the {} plain minutiae among them",
-            plain.len()
-        )));
-    }
-    Ok(())
-}
 
-fn plain_minutiae(ridges: &Ridges, flow: &Flow) -> Vec<Minutia> {
-    let assessed = ConvVerifier::embedded().look_again(ridges, &flow.zeros(), 0);
-    best_distinct(&assessed, ridges.dpi(), |_| PLAIN)
-        .iter()
-        .map(|kept| kept.minutia)
-        .collect()
+    pub fn has_finger(&self) -> bool {
+        self.flow().period().is_some() || minutiae_show_finger(self.ridges, self.plain_minutiae())
+    }
+
+    /// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
+    /// print's candidates look no better, but they do include what little it shows.
+    pub fn check_fit(&self, candidates: &[Minutia], assessed: &[Minutia]) -> Result<()> {
+        let dpi = self.ridges.dpi();
+        let is_genuine = |(m, candidate): &(&Minutia, &Minutia)| {
+            is_likely(m) && UNMOVED.holds(m, candidate, dpi)
+        };
+        let genuine = assessed.iter().zip(candidates).filter(is_genuine).count();
+        if assessed.len() < LEAST_TO_JUDGE
+            || genuine as f32 >= FITTING_SHARE * assessed.len() as f32
+        {
+            return Ok(());
+        }
+        // An extractor may pass over a faint part of its own image, so only what it covers counts.
+        let (candidates, reach) = (Nearby::new(candidates), COVERED_PIXELS * dpi / STANDARD_DPI);
+        let is_covered = |m: &&Minutia| {
+            candidates
+                .strip(m, reach)
+                .any(|candidate| candidate.distance_to(m) < reach)
+        };
+        let plain = Vec::from_iter(self.plain_minutiae().iter().filter(is_covered));
+        let hits = plain
+            .iter()
+            .filter(|m| candidates.has_near(m, HIT, dpi))
+            .count();
+        if plain.len() >= LEAST_TO_JUDGE
+            && (hits as f32) < LEAST_HIT_SHARE * plain.len().min(assessed.len()) as f32
+        {
+            return Err(Error::CandidatesDoNotFit(format!(
+                "they hit {hits} of the {} plain minutiae among them",
+                plain.len()
+            )));
+        }
+        Ok(())
+    }
+
+    fn flow(&self) -> &Flow<'a> {
+        self.flow.get_or_init(|| Flow::new(self.ridges))
+    }
+
+    fn plain_minutiae(&self) -> &[Minutia] {
+        self.plain_minutiae.get_or_init(|| {
+            let assessed = self
+                .locator
+                .look_again(self.ridges, &self.flow().zeros(), 0);
+            let kept = best_distinct(&assessed, self.ridges.dpi(), |_| PLAIN);
+            kept.iter().map(|kept| kept.minutia).collect()
+        })
+    }
 }

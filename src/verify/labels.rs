@@ -1,14 +1,16 @@
 //! Prints with known minutiae, for training and measuring verifiers.
 
 use crate::error::Result;
-use crate::image::{Image, STANDARD_DPI};
-use crate::minutia::{Minutia, check_inside};
+use crate::geometry::{Minutia, Tolerance, check_inside};
+use crate::image::Image;
 
 /// A reference minutia of less quality makes a candidate neither genuine nor false.
 pub(crate) const SURE_QUALITY: f32 = 0.6;
-const TOLERANCE_PIXELS: f32 = 12.0;
-const GENUINE_DEGREES: f32 = 30.0;
-const DOUBTFUL_DEGREES: f32 = 45.0;
+/// A candidate with any reference minutia this near is not false.
+const DOUBTFUL: Tolerance = Tolerance {
+    degrees: 45.0,
+    ..Tolerance::SAME_MINUTIA
+};
 
 /// A print to learn from.
 #[derive(Clone, Debug)]
@@ -46,10 +48,7 @@ pub fn label(candidate: &Minutia, reference: &[Minutia], dpi: f32) -> Option<boo
     if true_minutia(candidate, reference, dpi).is_some() {
         return Some(true);
     }
-    let pixels = TOLERANCE_PIXELS * dpi / STANDARD_DPI;
-    let doubtful = reference
-        .iter()
-        .any(|m| m.is_near(candidate, pixels, DOUBTFUL_DEGREES));
+    let doubtful = reference.iter().any(|m| DOUBTFUL.holds(m, candidate, dpi));
     (!doubtful).then_some(false)
 }
 
@@ -69,12 +68,6 @@ pub(crate) fn nearest_within_tolerance<'a>(
     dpi: f32,
     least_quality: f32,
 ) -> Option<&'a Minutia> {
-    let pixels = TOLERANCE_PIXELS * dpi / STANDARD_DPI;
-    reference
-        .iter()
-        .filter(|m| m.quality >= least_quality && m.is_near(candidate, pixels, GENUINE_DEGREES))
-        .min_by(|a, b| {
-            a.distance_to(candidate)
-                .total_cmp(&b.distance_to(candidate))
-        })
+    let sure = reference.iter().filter(|m| m.quality >= least_quality);
+    Some(Tolerance::SAME_MINUTIA.nearest(candidate, sure, dpi)?.1)
 }

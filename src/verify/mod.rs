@@ -1,22 +1,22 @@
 //! Verifiers: they take any extractor's candidates and tell the genuine from the false.
 
-mod conv;
-mod conv_samples;
-mod conv_training;
+pub(crate) mod conv;
 mod evidence;
-mod labels;
+pub(crate) mod labels;
 mod load;
-mod nearby;
 pub(crate) mod published;
+mod selection;
 mod verifier;
 
 pub use conv::ConvVerifier;
 pub(crate) use evidence::minutiae_show_finger;
 pub use labels::{LabelledPrint, label};
 pub use load::verifier_from_bytes;
-pub use published::{
-    FusedTraining, FusedVerifier, GaborFeatures, GaborTraining, GaborVerifier, WedgeTraining,
-    WedgeVerifier,
-};
-pub use verifier::{Kept, Verifier, VerifyOptions};
-pub(crate) use verifier::{best_distinct, eased};
+pub use published::{FusedVerifier, GaborFeatures, GaborVerifier, WedgeVerifier};
+pub use selection::Kept;
+pub(crate) use selection::{best_distinct, eased};
+pub use verifier::{Verifier, VerifyOptions};
+
+// Names that users know from here, though they are defined further up.
+#[cfg(feature = "train")]
+pub use crate::train::{FusedTraining, GaborTraining, WedgeTraining};

@@ -1,18 +1,14 @@
-//! What every verifier offers, and the rule for which candidates stay.
+//! What every verifier offers.
 
-use super::evidence::{check_fit, has_finger};
-use super::nearby::Nearby;
+use super::conv::ConvVerifier;
+use super::evidence::Evidence;
+use super::selection::{Kept, best_distinct, eased, is_likely};
 use crate::error::{Result, check_range};
-use crate::image::{Image, Ridges, STANDARD_DPI};
-use crate::minutia::Minutia;
+use crate::geometry::Minutia;
+use crate::image::{Image, Ridges};
 
 /// BOZORTH3 scores 0 for a print with fewer minutiae.
 const BOZORTH_MINIMUM: usize = 10;
-/// A print with this many minutiae needs no doubtful ones.
-pub(super) const PLENTY: usize = 40;
-/// Candidates this close after correction are one minutia.
-const MERGE_PIXELS: f32 = 5.0;
-const MERGE_DEGREES: f32 = 35.0;
 
 /// Which candidates [`Verifier::verify_with`] keeps.
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +33,6 @@ impl Default for VerifyOptions {
             check_fit: true,
         }
     }
-}
-
-/// A candidate that stayed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Kept {
-    /// Its place among the candidates.
-    pub index: usize,
-    /// The minutia, corrected, with its probability as its quality.
-    pub minutia: Minutia,
 }
 
 /// Judges the candidates of any extractor by the grey values around them.
@@ -83,66 +70,69 @@ pub trait Verifier: Send + Sync {
         candidates: &[Minutia],
         options: &VerifyOptions,
     ) -> Result<Vec<Kept>> {
-        let threshold = options.threshold.unwrap_or(self.threshold());
-        check_range("the threshold", threshold, 0.0..=1.0)?;
-        let assessed = if options.correct {
-            self.settle(ridges, candidates)?
-        } else {
-            let assessed = self.assess(ridges, candidates)?;
-            let unmoved = |(m, candidate): (Minutia, &Minutia)| Minutia {
-                quality: m.quality,
-                ..*candidate
-            };
-            assessed.into_iter().zip(candidates).map(unmoved).collect()
-        };
-        if options.check_fit {
-            check_fit(ridges, candidates, &assessed)?;
-        }
-        let least_probability = |count| match options.threshold {
-            _ if count < options.keep_at_least => 0.0,
-            Some(fixed) => fixed,
-            None => eased(threshold, count),
-        };
-        let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
-        let is_poor = kept
-            .iter()
-            .filter(|kept| kept.minutia.quality > 0.5)
-            .count()
-            < BOZORTH_MINIMUM;
-        if is_poor && !kept.is_empty() && !has_finger(ridges) {
-            kept.clear();
-        }
-        kept.sort_by_key(|kept| kept.index);
-        Ok(kept)
+        keep(self, ConvVerifier::embedded(), ridges, candidates, options)
     }
 }
 
-/// `threshold`, lowered while only `count` minutiae are kept: a matcher that is short of minutiae
-/// gains even from doubtful ones.
-pub(crate) fn eased(threshold: f32, count: usize) -> f32 {
-    threshold * (count as f32 / PLENTY as f32).clamp(0.35, 1.0).powi(3)
+impl Verifier for ConvVerifier {
+    fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        ridges.check_candidates(candidates)?;
+        Ok(self.look_again(ridges, candidates, 0))
+    }
+
+    fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
+        ridges.check_candidates(candidates)?;
+        Ok(self.settled(ridges, candidates))
+    }
+
+    fn threshold(&self) -> f32 {
+        self.threshold
+    }
+
+    fn verify_with(
+        &self,
+        ridges: &Ridges,
+        candidates: &[Minutia],
+        options: &VerifyOptions,
+    ) -> Result<Vec<Kept>> {
+        keep(self, self, ridges, candidates, options)
+    }
 }
 
-/// The best minutiae first, without twins, while they reach the `least_probability` for the count
-/// that is kept so far.
-pub(crate) fn best_distinct(
-    assessed: &[Minutia],
-    dpi: f32,
-    least_probability: impl Fn(usize) -> f32,
-) -> Vec<Kept> {
-    let mut order: Vec<usize> = (0..assessed.len()).collect();
-    order.sort_by(|&a, &b| assessed[b].quality.total_cmp(&assessed[a].quality));
-    let pixels = MERGE_PIXELS * dpi / STANDARD_DPI;
-    let (mut kept, mut better) = (Vec::new(), Nearby::default());
-    for index in order {
-        let minutia = assessed[index];
-        if minutia.quality < least_probability(kept.len()) {
-            break;
-        }
-        if !better.has_near(&minutia, pixels, MERGE_DEGREES) {
-            better.insert(minutia);
-            kept.push(Kept { index, minutia });
-        }
+/// `locator` finds the image's own minutiae, where the candidates must be checked against them.
+fn keep(
+    verifier: &(impl Verifier + ?Sized),
+    locator: &ConvVerifier,
+    ridges: &Ridges,
+    candidates: &[Minutia],
+    options: &VerifyOptions,
+) -> Result<Vec<Kept>> {
+    let threshold = options.threshold.unwrap_or(verifier.threshold());
+    check_range("the threshold", threshold, 0.0..=1.0)?;
+    let assessed = if options.correct {
+        verifier.settle(ridges, candidates)?
+    } else {
+        let assessed = verifier.assess(ridges, candidates)?;
+        let unmoved = |(m, candidate): (Minutia, &Minutia)| Minutia {
+            quality: m.quality,
+            ..*candidate
+        };
+        assessed.into_iter().zip(candidates).map(unmoved).collect()
+    };
+    let evidence = Evidence::new(ridges, locator);
+    if options.check_fit {
+        evidence.check_fit(candidates, &assessed)?;
     }
-    kept
+    let least_probability = |count| match options.threshold {
+        _ if count < options.keep_at_least => 0.0,
+        Some(fixed) => fixed,
+        None => eased(threshold, count),
+    };
+    let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
+    let is_poor = kept.iter().filter(|kept| is_likely(&kept.minutia)).count() < BOZORTH_MINIMUM;
+    if is_poor && !kept.is_empty() && !evidence.has_finger() {
+        kept.clear();
+    }
+    kept.sort_by_key(|kept| kept.index);
+    Ok(kept)
 }

@@ -183,30 +183,37 @@ fn any_order_of_changes_leaves_the_gallery_of_what_remains() {
 }
 
 #[test]
-fn texture_of_another_model_is_never_compared() {
+fn templates_of_another_model_are_found_by_their_minutiae_beside_new_ones() {
     let [first, probe] = &FINGERS[0];
-    let is_refused = |gallery: &Gallery, probe| {
-        matches!(
-            gallery.search(probe, &best(1, 1)),
-            Err(Error::ModelMismatch { .. })
+    let mut gallery = gallery_of(&*PEOPLE);
+    gallery.replace(0, &foreign(first)).unwrap();
+    assert!(gallery.outdated_ids().eq([0]));
+    assert_eq!(
+        gallery.get(0).unwrap().to_bytes(),
+        foreign(first).to_bytes()
+    );
+
+    let by_minutiae = first.without_texture().score(probe).unwrap();
+    let found = |probe| {
+        Vec::from_iter(
+            gallery
+                .search(probe, &best(2, 2))
+                .unwrap()
+                .iter()
+                .map(|hit| (hit.id, hit.score)),
         )
     };
-    let mut gallery = gallery_of(&*PEOPLE);
-    let foreign_probe = foreign(probe);
-    assert!(is_refused(&gallery, &foreign_probe));
-
-    gallery.replace(0, &foreign(first)).unwrap();
-    assert!(is_refused(&gallery, probe) && gallery.outdated_ids().eq([0]));
+    // 100 and 200 are current copies of the same print.
+    let hits = gallery.search(probe, &best(3, 3)).unwrap();
+    assert_eq!(ids(&hits), [100, 200, 0]);
     assert_eq!(
-        ids(&gallery
-            .search(&probe.without_texture(), &best(1, 1))
-            .unwrap()),
-        [0]
+        (hits[0].score, hits[2].score),
+        (first.score(probe).unwrap(), by_minutiae)
     );
-    gallery
-        .replace(0, &gallery.get(0).unwrap().without_texture())
-        .unwrap();
-    assert!(!is_refused(&gallery, probe));
+    assert_eq!(
+        found(&foreign(probe)),
+        [(0, by_minutiae), (100, by_minutiae)]
+    );
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use super::Audit;
 use crate::error::{Error, Result};
-use crate::evaluate::pairing::Tolerance;
 use crate::extract::Extractor;
+use crate::geometry::Tolerance;
+use crate::geometry::{Minutia, check_minutiae};
 use crate::image::Image;
-use crate::minutia::{Minutia, check_minutiae};
 
 const UNCHANGED: Tolerance = Tolerance {
     pixels: 4.0,

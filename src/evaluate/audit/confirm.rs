@@ -3,17 +3,12 @@
 use std::f32::consts::{PI, TAU};
 
 use crate::error::{Error, Result};
-use crate::evaluate::pairing::SAME_MINUTIA;
-use crate::image::STANDARD_DPI;
+use crate::geometry::{Angle, Minutia};
+use crate::geometry::{Tolerance, carry};
 use crate::matching::Template;
-use crate::minutia::{Angle, Minutia};
 
-/// An impression is a witness only if other fingers match as well less often than this.
+/// An impression counts only if other fingers match as well less often than this.
 const FALSE_MATCH_RATE: f64 = 1e-3;
-/// Further than this from any paired minutia, the skin's stretch is unknown. At 500 dpi.
-const REACH: f32 = 70.0;
-/// Pairs this near a point count about equally in placing it.
-const SMOOTHING: f32 = 20.0;
 
 /// What other impressions of a finger say of one minutia.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,13 +39,13 @@ pub fn confirm(print: &Template, others: &[Template]) -> Result<Vec<Confirmation
         confirmed_by: 0,
     };
     let mut confirmations: Vec<_> = print.minutiae().iter().map(unseen).collect();
-    let mut witnesses = 0;
+    let mut matching_impressions = 0;
     for other in others {
         let comparison = print.compare(other)?;
         if !comparison.is_match(FALSE_MATCH_RATE) {
             continue;
         }
-        witnesses += 1;
+        matching_impressions += 1;
         let pair = |&(a, b): &(usize, usize)| (print.minutiae()[a], other.minutiae()[b]);
         let pairs: Vec<_> = comparison.pairs.iter().map(pair).collect();
         for confirmation in &mut confirmations {
@@ -62,13 +57,13 @@ pub fn confirm(print: &Template, others: &[Template]) -> Result<Vec<Confirmation
             let is_found = other
                 .minutiae()
                 .iter()
-                .any(|m| SAME_MINUTIA.holds(m, &there, other.dpi()));
+                .any(|m| Tolerance::SAME_MINUTIA.holds(m, &there, other.dpi()));
             confirmation.confirmed_by += usize::from(is_found);
             confirmation.seen_by +=
                 usize::from(is_found || is_surrounded(&there, other.minutiae()));
         }
     }
-    if witnesses == 0 {
+    if matching_impressions == 0 {
         let message = format!(
             "none of the {} other impressions matches the print",
             others.len()
@@ -76,27 +71,6 @@ pub fn confirm(print: &Template, others: &[Template]) -> Result<Vec<Confirmation
         return Err(Error::InsufficientData(message));
     }
     Ok(confirmations)
-}
-
-/// Where `minutia` falls in the other print: each pair says where by a rigid motion about itself,
-/// and the nearest have the most say.
-fn carry(
-    minutia: &Minutia,
-    pairs: &[(Minutia, Minutia)],
-    turn: Angle,
-    (from_dpi, to_dpi): (f32, f32),
-) -> Option<Minutia> {
-    let (mut x, mut y, mut total, mut nearest) = (0.0, 0.0, 0.0, f32::INFINITY);
-    for (from, to) in pairs {
-        let distance = minutia.distance_to(from) * STANDARD_DPI / from_dpi;
-        let weight = (1.0 + (distance / SMOOTHING).powi(2)).powi(-3);
-        let (dx, dy) = turn.turn(minutia.x - from.x, minutia.y - from.y);
-        x += weight * (to.x + dx * to_dpi / from_dpi);
-        y += weight * (to.y + dy * to_dpi / from_dpi);
-        total += weight;
-        nearest = nearest.min(distance);
-    }
-    (nearest <= REACH).then(|| Minutia::new(x / total, y / total, minutia.direction + turn))
 }
 
 /// Whether `point` lies inside the convex hull of `minutiae`: no half turn around it is empty.

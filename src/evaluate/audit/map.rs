@@ -1,9 +1,9 @@
 //! The adjustment map: how much spatial processing changed each pixel and each region.
 
 use crate::error::{Error, Result};
+use crate::geometry::Minutia;
 use crate::image::plane::Plane;
 use crate::image::{Image, Ridges, STANDARD_DPI, typical_variance};
-use crate::minutia::Minutia;
 use crate::verify::Verifier;
 
 /// Regions are about a ridge period across. Lengths are at 500 dpi.

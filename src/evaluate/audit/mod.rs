@@ -17,8 +17,8 @@ pub use fidelity::Fidelity;
 pub use map::{AdjustmentMap, Distrusting, Region};
 
 use crate::error::Result;
+use crate::geometry::Angle;
 use crate::image::{Image, Ridges};
-use crate::minutia::Angle;
 use explain::Explanation;
 use warp::Warp;
 

@@ -6,10 +6,10 @@
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
+use crate::geometry::Angle;
 use crate::image::plane::Plane;
 use crate::image::taps::{Taps, position};
-use crate::minutia::Angle;
-use crate::simd::vectorised;
+use crate::simd::{LANES, vectorised};
 
 /// The search runs at half resolution, and its lengths are in those samples.
 const STEP: f32 = 2.0;
@@ -26,7 +26,6 @@ const SIDE: usize = SURFACE + BLOCK - 1;
 const SCALE_STEP: f32 = 0.02;
 const TURN_STEP_DEGREES: f32 = 1.25;
 const STEPS: i32 = 8;
-const LANES: usize = 16;
 
 /// `raw = shift + scale × turn(processed − anchor)`, in pixels of the waves.
 pub(super) struct Guess {

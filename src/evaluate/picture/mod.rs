@@ -9,8 +9,8 @@ use std::path::Path;
 pub(super) use svg::printable;
 
 use crate::error::{Error, Result};
+use crate::geometry::Minutia;
 use crate::image::Image;
-use crate::minutia::Minutia;
 
 /// Red, green and blue. The named ones are Okabe and Ito's, which colour-blind people tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use super::turn_test::{Observation, TurnTest};
 use crate::error::Result;
 use crate::evaluate::prints::{NamedPrint, Roster};
 use crate::evaluate::statistics::PairedTest;
+use crate::geometry::Angle;
 use crate::image::Image;
-use crate::minutia::Angle;
 
 /// How the number of features in an image changes with one turn.
 #[derive(Clone, Copy, Debug, PartialEq)]

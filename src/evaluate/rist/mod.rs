@@ -9,15 +9,15 @@ use std::borrow::Cow;
 pub use counts::{CountTest, rist_on_counts};
 pub use turn_test::{Observation, TurnTest, Verdict};
 
-use super::pairing::{SAME_MINUTIA, Tolerance};
 use super::prints::{NamedPrint, Roster};
 use super::scores::{Failure, failure_score};
 use super::system::{System, failures};
 use crate::error::{Error, Result};
 use crate::extract::Extractor;
+use crate::geometry::Tolerance;
+use crate::geometry::{Angle, Minutia, check_minutiae};
 use crate::image::{Image, Turn};
 use crate::matching::Matcher;
-use crate::minutia::{Angle, Minutia, check_minutiae};
 
 /// The turns that lose nothing, so that no change can be put down to interpolation.
 pub const QUARTER_TURNS: [f32; 3] = [90.0, 180.0, 270.0];
@@ -134,7 +134,7 @@ impl<E: Extractor, M: Matcher<E::Features>> System<'_, E, M> {
                     .map(|(before, after)| test(before, &after))
                     .transpose()?,
                 counts: CountTest::new(degrees, &roster, &counts(&upright), &counts(&turned))?,
-                returned: returned(prints, &upright, &turned, angle, SAME_MINUTIA)?,
+                returned: returned(prints, &upright, &turned, angle, Tolerance::SAME_MINUTIA)?,
                 returned_exactly: returned(prints, &upright, &turned, angle, EXACTLY)?,
                 failures: failures(prints, &turned),
             })

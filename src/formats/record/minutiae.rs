@@ -4,7 +4,7 @@ use super::cursor::{Cursor, push_u16s};
 use super::{MAX_VIEW_MINUTIAE, NOT_REPORTED, Standard, View};
 use crate::error::Result;
 use crate::formats::writable::check_writable;
-use crate::minutia::{Kind, Minutia};
+use crate::geometry::{Kind, Minutia};
 
 const COORDINATE_BITS: u16 = 14;
 pub(super) const COORDINATE_MASK: u16 = (1 << COORDINATE_BITS) - 1;

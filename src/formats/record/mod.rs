@@ -10,7 +10,7 @@ mod write;
 pub use extension::Extension;
 pub use view::View;
 
-use crate::minutia::Angle;
+use crate::geometry::Angle;
 
 /// The most minutiae that one view of a record holds.
 pub const MAX_VIEW_MINUTIAE: usize = 255;

@@ -3,8 +3,8 @@
 use super::{Standard, UNKNOWN_VENDOR};
 use crate::error::{Error, Result};
 use crate::formats::resolution::CM_PER_INCH;
+use crate::geometry::{Minutia, check_minutiae};
 use crate::image::{Image, MAX_DPI, MIN_DPI};
-use crate::minutia::{Minutia, check_minutiae};
 
 /// Scanners' resolutions are multiples of this, which a whole number per centimetre blurs.
 const ROUND_DPI: f32 = 50.0;

@@ -10,67 +10,31 @@ use super::scorer::Scorer;
 use super::wedge;
 use crate::error::Result;
 use crate::features::RELATIVE_PHASES;
+use crate::geometry::Minutia;
 use crate::image::Ridges;
-use crate::learn::MlpOptions;
-use crate::minutia::Minutia;
 use crate::stored::{Format, MAX_MODEL_BYTES};
-use crate::verify::{LabelledPrint, Verifier};
+use crate::verify::Verifier;
 
 pub(crate) const FORMAT: Format = Format {
     name: "fused verifier",
     tag: *b"FUSE",
-    version: 1,
+    version: 2,
     max_bytes: MAX_MODEL_BYTES,
 };
-const INPUTS: usize = RELATIVE_PHASES + wedge::INPUTS;
-
-/// How [`FusedVerifier::train`] fits. The defaults made the embedded model.
-#[derive(Clone, Debug)]
-pub struct FusedTraining {
-    /// The network's sizes, its training, and the seed.
-    pub network: MlpOptions,
-    /// What [`Verifier::threshold`] will return.
-    pub threshold: f32,
-}
-
-impl Default for FusedTraining {
-    fn default() -> Self {
-        Self {
-            network: MlpOptions {
-                hidden: vec![32],
-                epochs: 150,
-                weight_decay: 1e-3,
-                seed: 0,
-            },
-            threshold: 0.02,
-        }
-    }
-}
+pub(crate) const INPUTS: usize = RELATIVE_PHASES + wedge::INPUTS;
 
 /// The Gabor verifier's features and the wedge verifier's, judged together by one network.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FusedVerifier(Scorer);
+pub struct FusedVerifier(pub(crate) Scorer);
 
 impl FusedVerifier {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<FusedVerifier> = LazyLock::new(|| {
-            FusedVerifier::from_bytes(include_bytes!("../models/fused.model"))
+            FusedVerifier::from_bytes(include_bytes!("../../../models/fused.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL
-    }
-
-    /// Learns from the candidates of `prints`. The same prints and options give the same model.
-    pub fn train(prints: &[LabelledPrint], options: &FusedTraining) -> Result<Self> {
-        Scorer::train(
-            prints,
-            INPUTS,
-            features,
-            &options.network,
-            options.threshold,
-        )
-        .map(Self)
     }
 
     /// The model in the library's versioned, checksummed format.
@@ -96,7 +60,7 @@ impl Verifier for FusedVerifier {
     }
 }
 
-fn features(patches: &Patches) -> Result<Array2<f32>> {
+pub(crate) fn features(patches: &Patches) -> Result<Array2<f32>> {
     let mut both = Array2::zeros((patches.places.len(), INPUTS));
     let phases = GaborFeatures::RelativePhases.of(patches)?;
     both.slice_mut(s![.., ..RELATIVE_PHASES]).assign(&phases);

@@ -2,11 +2,10 @@
 
 pub(crate) mod fused;
 pub(crate) mod gabor;
-mod patches;
-mod scorer;
-mod training_set;
+pub(crate) mod patches;
+pub(crate) mod scorer;
 pub(crate) mod wedge;
 
-pub use fused::{FusedTraining, FusedVerifier};
-pub use gabor::{GaborFeatures, GaborTraining, GaborVerifier};
-pub use wedge::{WedgeTraining, WedgeVerifier};
+pub use fused::FusedVerifier;
+pub use gabor::{GaborFeatures, GaborVerifier};
+pub use wedge::WedgeVerifier;

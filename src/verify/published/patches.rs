@@ -4,15 +4,16 @@ use std::sync::LazyLock;
 
 use ndarray::{Array2, ArrayView1};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::features::GaborExpansion;
-use crate::image::{Frame, Grid, Ridges};
-use crate::learn::labelled::logistic;
-use crate::minutia::{Kind, Minutia};
+use crate::geometry::{Kind, Minutia};
+use crate::image::{Frame, Grid, RIDGES_VERSION, Ridges};
+use crate::nn::logistic;
+use crate::stored::{Format, ModelFile, Reader, Writer, check_preprocessing, described};
 
-pub(super) const SIDE: usize = GaborExpansion::SIDE;
+pub(crate) const SIDE: usize = GaborExpansion::SIDE;
 /// Pixels between samples, at 500 dpi. The patch spans about four ridges.
-pub(super) const SPACING: f32 = 1.25;
+pub(crate) const SPACING: f32 = 1.25;
 /// Candidates judged at a time, so that their patches stay in cache.
 const BATCH: usize = 64;
 /// A patch's probability fades to nothing as the wave's deviation, about 1 on a print, falls from
@@ -23,7 +24,7 @@ const FAINT: (f32, f32) = (0.1, 0.3);
 static SPARSE: LazyLock<Grid> = LazyLock::new(|| Grid::square(12, 3.0));
 
 /// The 32×32 points whose centre lies `behind` pixels from a candidate, against its direction.
-pub(super) fn grid(behind: f32) -> Grid {
+pub(crate) fn grid(behind: f32) -> Grid {
     Grid::new(
         Grid::square(SIDE, SPACING)
             .points()
@@ -31,8 +32,39 @@ pub(super) fn grid(behind: f32) -> Grid {
     )
 }
 
+fn describe(ridges_version: u16, side: usize, spacing: f32) -> Vec<u8> {
+    described(|description| {
+        description.value(ridges_version);
+        description.value(side as u32);
+        description.value(spacing);
+    })
+}
+
+/// The file of a model over this patch. Its classifier states its own sizes.
+pub(super) fn write_model(format: Format, weights: impl FnOnce(&mut Writer)) -> Vec<u8> {
+    ModelFile::write(format, &describe(RIDGES_VERSION, SIDE, SPACING), weights)
+}
+
+pub(super) fn read_model<T>(
+    format: Format,
+    bytes: &[u8],
+    read: impl FnOnce(&mut Reader) -> Result<T>,
+) -> Result<T> {
+    let version_1 = describe(1, 32, 1.25);
+    ModelFile::open(format, bytes)?.read(&version_1, |description, weights| {
+        check_preprocessing(description, RIDGES_VERSION)?;
+        if description.value::<u32>()? as usize != SIDE || description.value::<f32>()? != SPACING {
+            return Err(Error::Unsupported(format!(
+                "{} for a patch of another size",
+                format.name
+            )));
+        }
+        read(weights)
+    })
+}
+
 /// Where some patches lie on one print, and the kinds that their candidates claim.
-pub(super) struct Patches<'a> {
+pub(crate) struct Patches<'a> {
     pub ridges: &'a Ridges,
     pub places: Vec<(Frame, Kind)>,
 }
@@ -60,7 +92,7 @@ impl<'a> Patches<'a> {
 }
 
 /// The candidates, each with the probability that follows from its patch's `log_odds`.
-pub(super) fn assess(
+pub(crate) fn assess(
     ridges: &Ridges,
     candidates: &[Minutia],
     log_odds: impl Fn(&Patches) -> Result<Vec<f32>>,

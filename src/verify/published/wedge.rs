@@ -8,19 +8,18 @@ use super::patches::{self, Patches, SIDE, SPACING};
 use super::scorer::Scorer;
 use crate::error::Result;
 use crate::features::WedgeFilters;
+use crate::geometry::{Angle, Minutia};
 use crate::image::{Enhancer, Grid, Ridges};
-use crate::learn::MlpOptions;
-use crate::minutia::{Angle, Minutia};
 use crate::stored::{Format, MAX_MODEL_BYTES};
-use crate::verify::{LabelledPrint, Verifier};
+use crate::verify::Verifier;
 
 pub(crate) const FORMAT: Format = Format {
     name: "wedge verifier",
     tag: *b"WEDG",
-    version: 1,
+    version: 2,
     max_bytes: MAX_MODEL_BYTES,
 };
-pub(super) const INPUTS: usize = WedgeFilters::DIRECTIONS;
+pub(crate) const INPUTS: usize = WedgeFilters::DIRECTIONS;
 /// The wedges meet this many pixels behind the candidate, where the ridges close around its tip.
 const BEHIND: f32 = 4.5;
 
@@ -29,48 +28,18 @@ static FILTERS: LazyLock<WedgeFilters> = LazyLock::new(WedgeFilters::default);
 static ENHANCER: LazyLock<Enhancer> =
     LazyLock::new(|| Enhancer::new(SPACING).expect("the spacing is in range"));
 
-/// How [`WedgeVerifier::train`] fits. The defaults made the embedded model.
-#[derive(Clone, Debug)]
-pub struct WedgeTraining {
-    /// The network's sizes, its training, and the seed.
-    pub network: MlpOptions,
-    /// What [`Verifier::threshold`] will return.
-    pub threshold: f32,
-}
-
-impl Default for WedgeTraining {
-    fn default() -> Self {
-        Self {
-            network: MlpOptions::default(),
-            threshold: 0.02,
-        }
-    }
-}
-
 /// The orientation energy of the enhanced patch, judged by a 180-10-1 network.
 #[derive(Clone, Debug, PartialEq)]
-pub struct WedgeVerifier(Scorer);
+pub struct WedgeVerifier(pub(crate) Scorer);
 
 impl WedgeVerifier {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<WedgeVerifier> = LazyLock::new(|| {
-            WedgeVerifier::from_bytes(include_bytes!("../models/wedge.model"))
+            WedgeVerifier::from_bytes(include_bytes!("../../../models/wedge.model"))
                 .expect("the embedded model is whole")
         });
         &MODEL
-    }
-
-    /// Learns from the candidates of `prints`. The same prints and options give the same model.
-    pub fn train(prints: &[LabelledPrint], options: &WedgeTraining) -> Result<Self> {
-        Scorer::train(
-            prints,
-            INPUTS,
-            features,
-            &options.network,
-            options.threshold,
-        )
-        .map(Self)
     }
 
     /// What the network sees: for each candidate, a row of the roots of its 180 energies.
@@ -101,7 +70,7 @@ impl Verifier for WedgeVerifier {
     }
 }
 
-pub(super) fn features(patches: &Patches) -> Result<Array2<f32>> {
+pub(crate) fn features(patches: &Patches) -> Result<Array2<f32>> {
     const INNER: usize = WedgeFilters::SIDE;
     const MARGIN: usize = (SIDE - INNER) / 2;
     let mut values = patches.sample(&GRID);

@@ -1,0 +1,170 @@
+//! The five models of the built-in extractor and matcher.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::error::{Error, Result};
+use crate::formats::read_file;
+use crate::matching::{Basis, GeometryModel, ScoreModel, TextureModel};
+use crate::verify::ConvVerifier;
+
+/// An embedded model is read when it is first used, so a program pays only for those that it needs.
+#[derive(Clone)]
+enum Slot<T: 'static> {
+    Embedded(fn() -> &'static T),
+    Own(Arc<T>),
+}
+
+impl<T> Slot<T> {
+    #[inline]
+    fn get(&self) -> &T {
+        match self {
+            Self::Embedded(embedded) => embedded(),
+            Self::Own(own) => own,
+        }
+    }
+}
+
+macro_rules! embedded {
+    ($model:ty, $file:literal) => {
+        Slot::Embedded(|| {
+            static MODEL: LazyLock<$model> = LazyLock::new(|| {
+                <$model>::from_bytes(include_bytes!(concat!("../../models/", $file)))
+                    .expect("the embedded model is whole")
+            });
+            &MODEL
+        })
+    };
+}
+
+/// The models that an [`Engine`](crate::Engine) is made of: the embedded ones, with any of your own
+/// in their place. They need not fit each other yet, as between two stages of training.
+#[derive(Clone)]
+pub struct Models {
+    verifier: Slot<ConvVerifier>,
+    texture: Slot<TextureModel>,
+    geometry: Slot<GeometryModel>,
+    /// One for each basis.
+    scores: [Slot<ScoreModel>; 2],
+}
+
+impl Models {
+    /// The models that come with the library.
+    pub const EMBEDDED: Self = Self {
+        verifier: Slot::Embedded(ConvVerifier::embedded),
+        texture: embedded!(TextureModel, "texture.model"),
+        geometry: embedded!(GeometryModel, "geometry.model"),
+        scores: [
+            embedded!(ScoreModel, "geometry_scores.model"),
+            embedded!(ScoreModel, "texture_scores.model"),
+        ],
+    };
+
+    /// The embedded models, with those in `folder` in their place.
+    ///
+    /// It reads `verifier.model`, `texture.model`, `geometry.model`, `texture_scores.model` and
+    /// `geometry_scores.model`. A folder that has none of them is an error.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        type Put = fn(Models, &[u8]) -> Result<Models>;
+        let scores: Put = |models, bytes| Ok(models.with_scores(ScoreModel::from_bytes(bytes)?));
+        let files: [(&str, Put); 5] = [
+            ("verifier.model", |models, bytes| {
+                Ok(models.with_verifier(ConvVerifier::from_bytes(bytes)?))
+            }),
+            ("texture.model", |models, bytes| {
+                Ok(models.with_texture(TextureModel::from_bytes(bytes)?))
+            }),
+            ("geometry.model", |models, bytes| {
+                Ok(models.with_geometry(GeometryModel::from_bytes(bytes)?))
+            }),
+            ("geometry_scores.model", scores),
+            ("texture_scores.model", scores),
+        ];
+        let (folder, mut models, mut found) = (folder.as_ref(), Self::EMBEDDED, false);
+        std::fs::read_dir(folder).map_err(|error| Error::from(error).in_file(folder))?;
+        for (name, put) in files {
+            let path = folder.join(name);
+            // A link that leads nowhere is an error, and not a model left out.
+            if path.symlink_metadata().is_ok() {
+                models = put(models, &read_file(&path)?.1).map_err(|error| error.in_file(&path))?;
+                found = true;
+            }
+        }
+        if !found {
+            let names = files.map(|(name, _)| name).join(", ");
+            return Err(Error::InvalidArgument(format!("it holds none of {names}")).in_file(folder));
+        }
+        Ok(models)
+    }
+
+    /// With another network to judge and correct the extractor's candidates.
+    pub fn with_verifier(self, model: ConvVerifier) -> Self {
+        Self {
+            verifier: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
+    /// With another descriptor of the ridges. An engine needs scores that were fitted to it.
+    pub fn with_texture(self, model: TextureModel) -> Self {
+        Self {
+            texture: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
+    /// With another descriptor of a minutia's neighbours. An engine needs scores that were fitted to it.
+    pub fn with_geometry(self, model: GeometryModel) -> Self {
+        Self {
+            geometry: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
+    /// With other scores for the model's own [`basis`](ScoreModel::basis).
+    pub fn with_scores(mut self, model: ScoreModel) -> Self {
+        let basis = model.basis();
+        self.scores[basis as usize] = Slot::Own(model.into());
+        self
+    }
+
+    /// The network that judges and corrects candidates.
+    pub fn verifier(&self) -> &ConvVerifier {
+        self.verifier.get()
+    }
+
+    /// The descriptor of the ridges around a minutia.
+    pub fn texture(&self) -> &TextureModel {
+        self.texture.get()
+    }
+
+    /// The descriptor of a minutia's neighbours.
+    pub fn geometry(&self) -> &GeometryModel {
+        self.geometry.get()
+    }
+
+    /// The matcher's tolerances, networks and calibration for `basis`.
+    #[inline]
+    pub fn scores(&self, basis: Basis) -> &ScoreModel {
+        self.scores[basis as usize].get()
+    }
+
+    /// The id of the model that makes the descriptors of `basis`.
+    pub fn descriptor_model(&self, basis: Basis) -> u32 {
+        match basis {
+            Basis::Minutiae => self.geometry().id(),
+            Basis::Texture => self.texture().id(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Models {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Models")
+            .field("verifier", &self.verifier().id())
+            .field("texture", &self.texture().id())
+            .field("geometry", &self.geometry().id())
+            .field("scores", &Basis::ALL.map(|basis| self.scores(basis).id()))
+            .finish()
+    }
+}

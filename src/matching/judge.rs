@@ -1,0 +1,54 @@
+//! The network that turns a pairing into a logit.
+
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::minutia_features::{BlockFeatures, MINUTIA_FEATURES};
+use super::summaries::PairingFeatures;
+use crate::nn::Perceptron;
+use crate::nn::perceptron::HIDDEN;
+use crate::simd::LANES;
+
+/// The encoder's pooled outputs, and then the pairing's features.
+pub(crate) const HEAD_INPUTS: usize = LANES + PairingFeatures::COUNT;
+/// Sums over minutiae are scaled by this, to the size of the other inputs.
+pub(crate) const POOLING: f32 = 0.05;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Judge {
+    /// Reads one minutia's features. Its outputs are summed over the overlap.
+    pub encoder: Perceptron<MINUTIA_FEATURES>,
+    pub head: Perceptron<HEAD_INPUTS>,
+}
+
+#[inline(always)]
+pub(crate) fn head_inputs(pooled: &[f32; LANES], pairing: &PairingFeatures) -> [f32; HEAD_INPUTS] {
+    let mut inputs = [0.0; HEAD_INPUTS];
+    inputs[..LANES].copy_from_slice(pooled);
+    inputs[LANES..].copy_from_slice(&pairing.inputs());
+    inputs
+}
+
+/// The logit of the prints being of one finger.
+#[simd]
+pub(crate) fn logit<S: Simd>(
+    simd: S,
+    judge: &Judge,
+    minutiae: &[BlockFeatures<S>],
+    pairing: &PairingFeatures,
+) -> f32 {
+    let zero = f32x16::splat(simd, 0.0);
+    let (mut sums, mut count) = ([zero; HIDDEN], zero);
+    for BlockFeatures { inputs, overlap } in minutiae {
+        judge.encoder.add_units(simd, inputs, *overlap, &mut sums);
+        count += *overlap;
+    }
+    let mut units = [0.0; HIDDEN];
+    for (unit, sums) in units.iter_mut().zip(sums) {
+        *unit = sums.reduce_sum() * POOLING;
+    }
+    let pooled = judge
+        .encoder
+        .outputs(simd, &units, count.reduce_sum() * POOLING);
+    judge.head.run(simd, &head_inputs(&pooled, pairing))
+}

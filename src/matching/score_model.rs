@@ -1,0 +1,165 @@
+//! The fitted part of the matcher, for one kind of descriptor.
+
+use super::calibration::Calibration;
+use super::judge::{HEAD_INPUTS, Judge};
+use super::minutia_features::MINUTIA_FEATURES;
+use super::print_features::PrintFeatures;
+use super::side::Side;
+use super::summaries::SeedFeatures;
+use super::tolerances::Tolerances;
+use crate::error::Result;
+use crate::nn::{Perceptron, perceptron};
+use crate::stored::{
+    Format, MAX_MODEL_BYTES, ModelFile, Reader, Writer, check_preprocessing, described,
+};
+
+const FORMAT: Format = Format {
+    name: "score model",
+    tag: *b"SCOR",
+    version: 2,
+    max_bytes: MAX_MODEL_BYTES,
+};
+/// Raised whenever a feature is measured differently. Adding one at the end does not raise it.
+const FEATURES_VERSION: u16 = 1;
+pub(crate) const BIAS_INPUTS: usize = 2 * PrintFeatures::COUNT;
+
+/// The inputs of the gate, the encoder, the head, the impostor bias and the quality.
+const INPUTS: [usize; 5] = [
+    SeedFeatures::COUNT,
+    MINUTIA_FEATURES,
+    HEAD_INPUTS,
+    BIAS_INPUTS,
+    PrintFeatures::COUNT,
+];
+const VERSION_1_INPUTS: [usize; 5] = [16, 20, 32, 24, 12];
+/// Version 1 did not state its basis, but each basis had a gate of its own height.
+const VERSION_1_MINUTIAE_GATE: u8 = 9;
+
+/// What two templates are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// The minutiae alone, because one template at least had no image, or has another model's texture.
+    Minutiae,
+    /// The minutiae and the ridges around them.
+    Texture,
+}
+
+impl Basis {
+    /// Each at the place of its own number.
+    pub(crate) const ALL: [Self; 2] = [Self::Minutiae, Self::Texture];
+
+    /// Set by hand.
+    pub(crate) fn first_tolerances(self) -> Tolerances {
+        match self {
+            Self::Minutiae => Tolerances::GEOMETRY,
+            Self::Texture => Tolerances::TEXTURE,
+        }
+    }
+}
+
+/// The matcher's tolerances, networks and calibration, fitted to one descriptor model.
+#[derive(Clone, Debug)]
+pub struct ScoreModel {
+    pub(crate) basis: Basis,
+    pub(crate) descriptor_model: u32,
+    pub(crate) tolerances: Tolerances,
+    /// Says from the seeds whether a pairing is worth growing.
+    pub(crate) gate: Perceptron<{ SeedFeatures::COUNT }>,
+    pub(crate) judge: Judge,
+    /// Says from the two prints' features how easily different fingers would convince the judge, so
+    /// that a score means one false-match rate for prints of any size.
+    pub(crate) impostor_bias: Perceptron<BIAS_INPUTS>,
+    pub(crate) calibration: Calibration,
+    /// Says from one print's features how well it will match.
+    pub(crate) quality: Perceptron<{ PrintFeatures::COUNT }>,
+}
+
+#[inline(always)]
+pub(crate) fn bias_inputs([a, b]: [&Side; 2]) -> [f32; BIAS_INPUTS] {
+    bytemuck::cast([a.features.inputs(), b.features.inputs()])
+}
+
+impl ScoreModel {
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this version of the library or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = ModelFile::open(FORMAT, bytes)?;
+        file.read(
+            &version_1_description(version_1_basis(file.weights)),
+            Self::read,
+        )
+    }
+
+    fn read(description: &mut Reader, weights: &mut Reader) -> Result<Self> {
+        check_preprocessing(description, FEATURES_VERSION)?;
+        Ok(Self {
+            basis: Basis::ALL[description.count(0..=1)?],
+            descriptor_model: weights.value()?,
+            tolerances: Tolerances::read(description)?,
+            gate: Perceptron::read(description, weights)?,
+            judge: Judge {
+                encoder: Perceptron::read(description, weights)?,
+                head: Perceptron::read(description, weights)?,
+            },
+            impostor_bias: Perceptron::read(description, weights)?,
+            calibration: Calibration::read(weights)?,
+            quality: Perceptron::read(description, weights)?,
+        })
+    }
+
+    /// The model, versioned and checksummed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let description = describe(self.basis, &self.tolerances, INPUTS);
+        ModelFile::write(FORMAT, &description, |weights| self.write_weights(weights))
+    }
+
+    fn write_weights(&self, weights: &mut Writer) {
+        weights.value(self.descriptor_model);
+        self.gate.write(weights);
+        self.judge.encoder.write(weights);
+        self.judge.head.write(weights);
+        self.impostor_bias.write(weights);
+        self.calibration.write(weights);
+        self.quality.write(weights);
+    }
+
+    /// Names the model. It changes with any weight or tolerance.
+    pub fn id(&self) -> u32 {
+        ModelFile::id_of(FORMAT, &self.to_bytes(), &version_1_description(self.basis))
+    }
+
+    /// The kind of comparison that it scores.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// The id of the texture or geometry model that it was fitted to.
+    pub fn descriptor_model(&self) -> u32 {
+        self.descriptor_model
+    }
+}
+
+fn describe(basis: Basis, tolerances: &Tolerances, inputs: [usize; 5]) -> Vec<u8> {
+    described(|description| {
+        description.value(FEATURES_VERSION);
+        description.value(basis as u32);
+        tolerances.write(description);
+        for inputs in inputs {
+            perceptron::describe(inputs, description);
+        }
+    })
+}
+
+fn version_1_description(basis: Basis) -> Vec<u8> {
+    describe(basis, &basis.first_tolerances(), VERSION_1_INPUTS)
+}
+
+fn version_1_basis(weights: &[u8]) -> Basis {
+    // The calibration follows the descriptors' id and four lists, and starts with the gate's height.
+    let lists = VERSION_1_INPUTS[..4]
+        .iter()
+        .map(|&inputs| 1 + perceptron::parameters(inputs));
+    match weights.get(size_of::<f32>() * (1 + lists.sum::<usize>())) {
+        Some(&VERSION_1_MINUTIAE_GATE) => Basis::Minutiae,
+        _ => Basis::Texture,
+    }
+}

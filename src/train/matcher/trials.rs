@@ -1,0 +1,135 @@
+//! Pairs of training prints, and what each stage of the matcher sees in them.
+
+use fastrand::Rng;
+use fearless_simd_macros::simd;
+
+use super::population::Round;
+use super::prints::{TrainingPrint, pairs_of};
+use crate::matching::judge::{self, Judge};
+use crate::matching::minutia_features::{MINUTIA_FEATURES, minutia_features};
+use crate::matching::pairing::best_pairing;
+use crate::matching::seeds::seeds;
+use crate::matching::side::Side;
+use crate::matching::summaries::{PairingFeatures, SeedFeatures};
+use crate::matching::tolerances::Tolerances;
+use crate::simd::LANES;
+use crate::simd::bytes::round_small;
+use crate::simd::int8::DotBytes;
+use crate::simd::vectorised;
+
+/// Features are kept as bytes, in steps of one over this, since there are millions.
+pub(super) const FEATURE_STEPS: f32 = 32.0;
+
+/// Two prints to compare, the smaller first.
+#[derive(Clone, Copy)]
+pub(super) struct Trial<'a> {
+    pub sides: [&'a Side; 2],
+
+    /// Larger for a sensor with few pairs, so that no sensor decides alone.
+    pub weight: f32,
+}
+
+/// What the judge is shown of a trial.
+pub(super) struct Case {
+    /// The share and the features of each minutia in the overlap.
+    pub minutiae: Vec<(u8, [i8; MINUTIA_FEATURES])>,
+    pub pairing: PairingFeatures,
+}
+
+/// From each round, up to `limit` genuine or impostor pairs of each sensor.
+pub(super) fn draw<'a>(
+    prints: &[TrainingPrint],
+    rounds: &'a [Round],
+    is_genuine: bool,
+    limit: usize,
+    rng: &mut Rng,
+) -> Vec<Trial<'a>> {
+    let mut pairs = pairs_of(prints, is_genuine);
+    pairs.sort_by_key(|pair| &prints[pair[0]].sensor);
+    let mut trials = Vec::new();
+    for pairs in pairs.chunk_by_mut(|a, b| prints[a[0]].sensor == prints[b[0]].sensor) {
+        // A sensor counts as the fourth root of its pairs: by the root of its fingers.
+        let count = pairs.len().min(limit);
+        let weight = (pairs.len() as f32).powf(0.25) / count as f32;
+        for round in rounds {
+            rng.shuffle(pairs);
+            pairs[..count].sort_unstable();
+            for &[a, b] in &pairs[..count] {
+                if let (Some(a), Some(b)) = (&round[a], &round[b]) {
+                    let sides = if a.points.len() <= b.points.len() {
+                        [a, b]
+                    } else {
+                        [b, a]
+                    };
+                    trials.push(Trial { sides, weight });
+                }
+            }
+        }
+    }
+    trials
+}
+
+impl Trial<'_> {
+    /// What the gate reads.
+    pub fn seed_features(&self, within: &Tolerances) -> SeedFeatures {
+        vectorised!(simd => first_stage(simd, self.sides, within))
+    }
+
+    /// The log odds of the best pairing, which need no network.
+    pub fn odds(&self, within: &Tolerances) -> f32 {
+        vectorised!(simd => odds(simd, self.sides, within))
+    }
+
+    pub fn case(&self, within: &Tolerances) -> Case {
+        vectorised!(simd => second_stage(simd, self.sides, within, None)).0
+    }
+
+    pub fn logit(&self, within: &Tolerances, judge: &Judge) -> f32 {
+        vectorised!(simd => second_stage(simd, self.sides, within, Some(judge))).1
+    }
+}
+
+#[simd]
+fn first_stage<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> SeedFeatures {
+    let seeds = seeds(simd, sides[0], sides[1], within);
+    let consensus = seeds.leading_consensus(simd);
+    SeedFeatures::of(sides, &seeds, &consensus)
+}
+
+#[simd]
+fn odds<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> f32 {
+    let seeds = seeds(simd, sides[0], sides[1], within);
+    best_pairing(simd, sides, &seeds, &seeds.leading_consensus(simd), within).odds
+}
+
+/// The logit of `judge`, or with no judge the minutiae of the case.
+#[simd]
+fn second_stage<S: DotBytes>(
+    simd: S,
+    sides: [&Side; 2],
+    within: &Tolerances,
+    judge: Option<&Judge>,
+) -> (Case, f32) {
+    let seeds = seeds(simd, sides[0], sides[1], within);
+    let consensus = seeds.leading_consensus(simd);
+    let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
+    let minutiae = minutia_features(simd, sides, &seeds, &pairing);
+    let mut case = Case {
+        minutiae: Vec::new(),
+        pairing: PairingFeatures::of(sides, &consensus, &pairing),
+    };
+    if let Some(judge) = judge {
+        let logit = judge::logit(simd, judge, &minutiae, &case.pairing);
+        return (case, logit);
+    }
+    let byte = |value: f32| round_small(value * FEATURE_STEPS).clamp(-127, 127) as i8;
+    for block in &minutiae {
+        for lane in (0..LANES).filter(|&lane| byte(block.overlap[lane]) > 0) {
+            let inputs = block.inputs.each_ref().map(|input| byte(input[lane]));
+            case.minutiae
+                .push((byte(block.overlap[lane]) as u8, inputs));
+        }
+    }
+    case.minutiae.shrink_to_fit();
+    (case, 0.0)
+}

@@ -1,0 +1,154 @@
+//! From `f32` weights to 8-bit ones and back.
+//!
+//! Each channel's output has its own unit, folded into the next layer's weights, and each
+//! channel's weights their own step.
+
+use super::backprop::{FloatNetwork, Parameters, Pass};
+use crate::nn::architecture::{Activation, Architecture, Shape};
+use crate::nn::kernel::PackedLayer;
+use crate::nn::network::{INPUT_LEVELS, INPUT_ZERO, Network};
+use crate::simd::aligned::Aligned;
+use crate::simd::int8::MAX_UNSIGNED;
+
+impl FloatNetwork {
+    /// The network in integers, with each channel's range measured on the usual `inputs`.
+    pub fn quantised(&self, inputs: &[f32]) -> Network {
+        let mut pass = Pass::default();
+        self.forward(inputs, &mut pass);
+        let units: Vec<_> = self
+            .layers
+            .iter()
+            .zip(&pass.sums)
+            .map(|((shape, _), sums)| units_of(shape, sums))
+            .collect();
+        let pack = |(index, (shape, parameters)): (usize, &(Shape, Parameters))| {
+            let (in_units, zero) = input_units(&self.architecture, &units, index);
+            let channels = shape.layer.channels;
+            let mut layer = PackedLayer {
+                shape: *shape,
+                weights: Aligned::zeros(parameters.weights.len()),
+                starts: Vec::new(),
+                scales: Vec::new(),
+            };
+            for (channel, unit) in units[index].iter().enumerate() {
+                let weight = |k: usize| {
+                    parameters.weights[k * channels + channel] * in_units[k % in_units.len()]
+                };
+                let step = (0..shape.depth())
+                    .map(|k| weight(k).abs())
+                    .fold(1e-9, f32::max)
+                    / 127.0;
+                let mut start = (parameters.biases[channel] / step).round().clamp(-1e9, 1e9) as i32;
+                for k in 0..shape.depth() {
+                    let rounded = (weight(k) / step).round() as i8;
+                    layer.weights[packed_index(k, channel, channels)] = rounded;
+                    start -= zero * i32::from(rounded);
+                }
+                layer.starts.push(start);
+                layer.scales.push(step / unit);
+            }
+            layer
+        };
+        let layers = self.layers.iter().enumerate().map(pack).collect();
+        Network::new(self.architecture.clone(), layers, units)
+    }
+}
+
+impl Network {
+    /// The same network in `f32`, to train further.
+    pub fn to_float(&self) -> FloatNetwork {
+        let unpack = |(index, layer): (usize, &PackedLayer)| {
+            let (in_units, zero) = input_units(&self.architecture, &self.units, index);
+            let (mut parameters, channels) = (Parameters::zeros(&layer.shape), layer.scales.len());
+            for channel in 0..channels {
+                let step = layer.scales[channel] * self.units[index][channel];
+                let mut start = layer.starts[channel] as f32;
+                for k in 0..layer.shape.depth() {
+                    let rounded = f32::from(layer.weights[packed_index(k, channel, channels)]);
+                    parameters.weights[k * channels + channel] =
+                        rounded * step / in_units[k % in_units.len()];
+                    start += zero as f32 * rounded;
+                }
+                parameters.biases[channel] = start * step;
+            }
+            (layer.shape, parameters)
+        };
+        FloatNetwork {
+            architecture: self.architecture.clone(),
+            layers: self.layers.iter().enumerate().map(unpack).collect(),
+        }
+    }
+}
+
+fn packed_index(input: usize, channel: usize, channels: usize) -> usize {
+    (input / 4 * channels + channel) * 4 + input % 4
+}
+
+/// The unit of each input channel of layer `index`, and the byte that stands for zero.
+fn input_units(architecture: &Architecture, units: &[Vec<f32>], index: usize) -> (Vec<f32>, i32) {
+    match index.checked_sub(1) {
+        Some(before) => (units[before].clone(), 0),
+        None => (
+            vec![architecture.input_limit / INPUT_LEVELS as f32],
+            INPUT_ZERO,
+        ),
+    }
+}
+
+fn units_of(shape: &Shape, sums: &[f32]) -> Vec<f32> {
+    let (channels, activation) = (shape.layer.channels, shape.layer.activation);
+    if activation == Activation::Linear {
+        return vec![1.0; channels];
+    }
+    let mut peaks = vec![0.0f32; channels];
+    for row in sums.chunks(channels) {
+        for (peak, &sum) in peaks.iter_mut().zip(row) {
+            *peak = peak.max(sum.max(sum * activation.negative_slope()));
+        }
+    }
+    // A channel that these inputs hardly woke may still answer to others.
+    let least = peaks.iter().sum::<f32>() / channels as f32 / 4.0 + 1e-6;
+    peaks
+        .iter()
+        .map(|peak| peak.max(least) / f32::from(MAX_UNSIGNED))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::backprop::tests::{SMALL, random_inputs};
+    use super::*;
+
+    #[test]
+    fn every_path_gives_the_same_outputs_close_to_the_float_ones() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let (mut float, inputs) = (
+            FloatNetwork::new(SMALL, &mut rng),
+            random_inputs(21, &mut rng),
+        );
+        float.layers[1].1.biases.fill(0.2);
+        let network = float.quantised(&inputs);
+        let run = |level, sign: f32| {
+            network.run_at(level, 21, |i, values| {
+                values
+                    .iter_mut()
+                    .zip(&inputs[i * SMALL.inputs()..])
+                    .for_each(|(value, input)| *value = sign * input);
+            })
+        };
+        let outputs = run(crate::simd::level(), 1.0);
+        for (name, level) in crate::simd::levels() {
+            assert_eq!(run(level, 1.0), outputs, "{name}");
+            assert_eq!(
+                run(level, -1.0),
+                outputs,
+                "{name}: a magnitude layer is blind to negation"
+            );
+        }
+        for float in [float, network.to_float()] {
+            let mut pass = Pass::default();
+            let exact = float.forward(&inputs, &mut pass);
+            assert!(outputs.iter().zip(exact).all(|(a, b)| (a - b).abs() < 0.03));
+        }
+    }
+}

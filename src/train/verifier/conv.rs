@@ -1,0 +1,134 @@
+//! Training the convolutional verifier.
+
+use fastrand::Rng;
+
+use super::samples::{Scene, Target};
+use crate::error::{Error, Result};
+use crate::nn::logistic;
+use crate::nn::{PatchDesign, PatchNetwork};
+use crate::train::loss::cross_entropy;
+use crate::train::nn::{FloatNetwork, Trainer};
+use crate::train::schedule::Schedule;
+use crate::verify::conv::{OUTPUTS, VERSION_1, VERSION_1_THRESHOLD, output};
+use crate::verify::labels::SURE_QUALITY;
+use crate::verify::{ConvVerifier, LabelledPrint};
+
+const DESIGN: PatchDesign = VERSION_1;
+const BATCH: usize = 256;
+/// Batches are drawn from this many scenes, of which a few are replaced at each step.
+const SCENES: usize = 96;
+const NEW_SCENES: usize = 2;
+const RATE: f32 = 0.02;
+const FINE_TUNING_RATE: f32 = 0.003;
+/// The weights of the correction and the kind in the loss, beside 1 for being genuine.
+const CORRECTION_WEIGHT: f32 = 0.5;
+const KIND_WEIGHT: f32 = 0.1;
+const REACHABLE_WEIGHT: f32 = 0.2;
+/// A false candidate's correction need only land near enough for a second look.
+const FAR_WEIGHT: f32 = 0.3;
+/// Errors of the correction count by their size beyond this, so that wrong labels pull little.
+const HUBER_KNEE: f32 = 0.25;
+
+impl ConvVerifier {
+    /// The steps that the embedded model was trained for.
+    pub const STEPS: usize = 40_000;
+
+    /// The steps that usually serve to fine-tune.
+    pub const FINE_TUNING_STEPS: usize = 500;
+
+    /// Trains a new model on one thread. The prints need no candidates, but gain from them.
+    pub fn train(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        let mut rng = Rng::with_seed(schedule.seed);
+        let network = FloatNetwork::new(DESIGN.architecture, &mut rng);
+        Ok(Self {
+            network: fit(&DESIGN, network, RATE, prints, schedule, rng)?,
+            threshold: VERSION_1_THRESHOLD,
+        })
+    }
+
+    /// This model, trained further on `prints` at a low rate. A few hundred steps will do.
+    pub fn fine_tuned(&self, prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        let (design, network) = (self.network.design(), self.network.network.to_float());
+        let rng = Rng::with_seed(schedule.seed);
+        Ok(Self {
+            network: fit(&design, network, FINE_TUNING_RATE, prints, schedule, rng)?,
+            threshold: self.threshold,
+        })
+    }
+}
+
+fn fit(
+    design: &PatchDesign,
+    network: FloatNetwork,
+    rate: f32,
+    prints: &[LabelledPrint],
+    schedule: &Schedule,
+    mut rng: Rng,
+) -> Result<PatchNetwork> {
+    prints.iter().try_for_each(LabelledPrint::check)?;
+    if !prints
+        .iter()
+        .flat_map(|print| &print.reference)
+        .any(|m| m.quality >= SURE_QUALITY)
+    {
+        return Err(Error::InsufficientData(format!(
+            "no reference minutia has a quality of {SURE_QUALITY} or more"
+        )));
+    }
+    let new_scene = |rng: &mut Rng| Scene::new(&prints[rng.usize(..prints.len())], rng);
+    let mut scenes: Vec<Scene> = (0..SCENES).map(|_| new_scene(&mut rng)).collect();
+    let (grid, inputs) = (design.grid(), design.architecture.inputs());
+    let mut patches = vec![0.0; BATCH * inputs];
+    let mut trainer = Trainer::new(network, schedule.steps, rate);
+    schedule.run(|| {
+        scenes.rotate_left(NEW_SCENES);
+        scenes[SCENES - NEW_SCENES..].fill_with(|| new_scene(&mut rng));
+        let samples = patches.chunks_mut(inputs).zip(scenes.iter().cycle());
+        let targets: Vec<Target> = samples
+            .map(|(patch, scene)| scene.sample(&grid, &mut rng, patch))
+            .collect();
+        trainer.step(&patches, |outputs, slopes| {
+            let samples = targets
+                .iter()
+                .zip(outputs.chunks(OUTPUTS))
+                .zip(slopes.chunks_mut(OUTPUTS));
+            samples
+                .map(|((target, outputs), slopes)| loss(target, outputs, slopes))
+                .sum::<f32>()
+                / BATCH as f32
+        })
+    })?;
+    Ok(PatchNetwork::new(
+        trainer.finish().quantised(&patches),
+        design.spacing,
+    ))
+}
+
+fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
+    let mut total = 0.0;
+    for (index, weight, truth) in [
+        (output::GENUINE, 1.0, target.genuine),
+        (output::REACHABLE, REACHABLE_WEIGHT, Some(target.reachable)),
+        (output::ENDING, KIND_WEIGHT, target.is_ending.map(f32::from)),
+    ] {
+        if let Some(truth) = truth {
+            let logit = outputs[index];
+            slopes[index] = weight * (logistic(logit) - truth);
+            total += weight * cross_entropy(logit, truth);
+        }
+    }
+    let weight = CORRECTION_WEIGHT
+        * target
+            .genuine
+            .unwrap_or(0.0)
+            .max(FAR_WEIGHT * target.reachable);
+    for (index, truth) in
+        (output::ALONG..=output::TURN).zip(target.correction.into_iter().flatten())
+    {
+        let error = outputs[index] - truth;
+        let size = error.hypot(HUBER_KNEE);
+        slopes[index] = weight * error / size;
+        total += weight * (size - HUBER_KNEE);
+    }
+    total
+}
