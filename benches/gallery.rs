@@ -1,22 +1,21 @@
 //! Measures the gallery on `MINUTIA_DATA`: `cargo bench --bench gallery [-- PART...]`.
 
+#[path = "../tests/data/mod.rs"]
+mod data;
 mod measure;
 mod search;
-#[path = "../examples/support/mod.rs"]
-mod support;
 
 use std::collections::HashMap;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use measure::resident_bytes;
+use minutia::dataset::Set;
 use minutia::matching::{Hit, SearchOptions, Threshold};
 use minutia::{Gallery, Template};
 use search::distractors::Distractors;
 use search::{TEMPLATES, seconds_per_search, some_probes};
-use support::data::{self, Set};
 
 /// Each size, and how many ids each further distractor is added under to get there. The copies
 /// spare minutes of enrolment, and take the same time and memory as any other template.
@@ -44,8 +43,8 @@ struct Args {
     bench: bool,
 }
 
-fn main() -> ExitCode {
-    support::exit(run(&Args::parse().parts))
+fn main() -> Result<()> {
+    run(&Args::parse().parts)
 }
 
 fn run(parts: &[Part]) -> Result<()> {

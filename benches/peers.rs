@@ -4,21 +4,19 @@
 //! peer's time over ours. Every ratio is of one thread. The sides take turns on small batches, so
 //! that other load hits both, and each batch counts with its fastest round.
 
+#[path = "../tests/data/mod.rs"]
+mod data;
 mod measure;
 mod search;
-#[path = "../examples/support/mod.rs"]
-mod support;
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use measure::{Filter, processor_time, used};
 use minutia::Template;
+use minutia::dataset::Set;
 use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
-use support::data::{self, Set};
-use support::nbis;
 
 const ROUNDS: usize = 3;
 const IMAGES_PER_SET: usize = 20;
@@ -30,8 +28,8 @@ type Entrant<'a, B> = (&'static str, &'a dyn Fn(&B) -> Result<()>);
 /// A stage's name, and the peer's time over its own.
 type Ratio = (&'static str, f64);
 
-fn main() -> ExitCode {
-    support::exit(run(&Filter::parse()))
+fn main() -> Result<()> {
+    run(&Filter::parse())
 }
 
 fn run(args: &Filter) -> Result<()> {
@@ -85,14 +83,20 @@ fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
         }),
     ];
     let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
-    let peer: Entrant<&LabelledPrint> = ("MINDTCT", &|print| used(nbis::mindtct(&print.image)?));
+    let peer: Entrant<&LabelledPrint> = ("MINDTCT", &|print| {
+        used(minutia_nbis::mindtct(&print.image)?)
+    });
     Ok(race(&prints, (1, "an image"), peer, &chosen)?.1)
 }
 
 /// Pairs drawn evenly from all the pairs of each set, each side with its own extractor's features.
 fn matching(sets: &[Set]) -> Result<(f64, Vec<Ratio>)> {
     let prints = Vec::from_iter(sets.iter().flat_map(|set| &set.prints));
-    let rows = Vec::from_iter(prints.iter().map(|print| nbis::rows(&print.candidates)));
+    let rows = Vec::from_iter(
+        prints
+            .iter()
+            .map(|print| minutia_nbis::bozorth3_rows(&print.candidates)),
+    );
     let templates = prints
         .iter()
         .map(|print| Template::from_image(&print.image));

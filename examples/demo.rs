@@ -1,9 +1,7 @@
 //! The library's main jobs on generated prints, with no files.
 
-mod support;
-
+use std::io::{Write, stdout};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -12,7 +10,6 @@ use minutia::image::Ridges;
 use minutia::synthetic::{Finger, Impression, Print};
 use minutia::verify::{ConvVerifier, Verifier, VerifyOptions};
 use minutia::{Angle, Minutia, Template};
-use support::Stdout;
 
 /// Cleans a careless extractor's minutiae, matches a turned finger, and draws both.
 #[derive(Parser)]
@@ -25,11 +22,8 @@ struct Args {
     seed: u64,
 }
 
-fn main() -> ExitCode {
-    support::exit(run(&Args::parse()))
-}
-
-fn run(args: &Args) -> Result<()> {
+fn main() -> Result<()> {
+    let args = Args::parse();
     let finger = Finger::new(args.seed);
     let enrolled = finger.print(1);
     let turned = finger.press(&Impression {
@@ -48,18 +42,12 @@ fn run(args: &Args) -> Result<()> {
     let true_count = enrolled.minutiae.len();
     let kept_true = kept.iter().filter(|kept| kept.index < true_count).count();
     writeln!(
-        Stdout,
+        stdout(),
         "verifier: kept {kept_true} of {true_count} true candidates, and {} of {} false ones",
         kept.len() - kept_true,
         candidates.len() - true_count
     )?;
-    support::drawing::add_verified(
-        &mut picture,
-        "candidates, verified",
-        &enrolled.image,
-        &candidates,
-        &kept,
-    );
+    picture.add_verified("candidates, verified", &enrolled.image, &candidates, &kept);
 
     // From two images to a decision.
     let a = Template::from_image(&enrolled.image)?;
@@ -73,7 +61,7 @@ fn run(args: &Args) -> Result<()> {
             "no match"
         };
         writeln!(
-            Stdout,
+            stdout(),
             "{name}: score {:.0}, {decision} at a false-match rate of 1 in 10,000",
             comparison.score
         )?;
@@ -98,7 +86,7 @@ fn run(args: &Args) -> Result<()> {
     picture.legend(paired, "paired");
     picture.save(&args.picture)?;
     writeln!(
-        Stdout,
+        stdout(),
         "picture: {}",
         std::path::absolute(&args.picture)?.display()
     )?;

@@ -44,6 +44,12 @@ pub enum Error {
     /// The input is well formed, but of a kind or version that this build does not read.
     #[error("unsupported: {0}")]
     Unsupported(String),
+    /// An xyt file looks like MINDTCT's `-m1`, and its convention was not stated.
+    #[error("these minutiae do not fit the native convention: no theta reaches 180, as in -m1")]
+    XytConventionNeeded,
+    /// The result needs the size of a file's image, and neither the file nor the caller states it.
+    #[error("it does not state its image's size")]
+    ImageSizeNeeded,
     /// There are too few samples, or too few classes, to train or measure.
     #[error("insufficient data: {0}")]
     InsufficientData(String),
@@ -111,6 +117,14 @@ impl Error {
         Self::InFile {
             path: path.as_ref().to_owned(),
             cause: Box::new(self),
+        }
+    }
+
+    /// The error itself, without the file that it is about.
+    pub fn without_file(&self) -> &Self {
+        match self {
+            Self::InFile { cause, .. } => cause.without_file(),
+            _ => self,
         }
     }
 

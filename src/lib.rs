@@ -16,19 +16,24 @@
 //! | search many | [`Gallery`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
 //! | give a turned finger a second chance with another matcher | [`twist::Twister`] |
+//! | join an extractor, a verifier, a matcher and the twist | [`pipeline::Pipeline`] |
+//! | open any file as prints | [`Template::from_file`], [`files::OpenOptions`] |
 //! | measure a system | [`evaluate::System`] |
 //! | read and write NBIS, ISO and ANSI files | [`formats`] |
 //!
 //! Positions are pixels of the caller's image from its top left, and directions run
 //! counter-clockwise from east, as in ISO 19794-2.
 
+pub mod dataset;
 pub mod evaluate;
 pub mod extract;
 pub mod features;
+pub mod files;
 pub mod formats;
 pub mod image;
 pub mod learn;
 pub mod matching;
+pub mod pipeline;
 pub mod simd;
 pub mod synthetic;
 pub mod twist;

@@ -1,23 +1,21 @@
 //! The preprocessing audit on real prints. `--nocapture` shows the figures.
 #![cfg(feature = "image-files")]
 
+mod data;
 mod processing;
-#[path = "../examples/support/mod.rs"]
-mod support;
 
 use minutia::evaluate::{AdjustmentMap, Audit, Change, confirm};
 use minutia::verify::LabelledPrint;
 use minutia::{Angle, Image, Minutia, Template};
+use minutia_nbis::mindtct;
 use processing::{Case, Motion, Point, toned};
-use support::data;
-use support::nbis::mindtct;
 
 const PRINTS_A_SET: usize = 5;
 
 /// Prints spread over each test set, with only the reference minutiae that are sure.
 fn prints() -> Vec<LabelledPrint> {
     let sets = data::sets(&data::root().unwrap(), "test", "mindtct").unwrap();
-    let spread = |set: data::Set| set.prints.into_iter().step_by(17).take(PRINTS_A_SET);
+    let spread = |set: minutia::dataset::Set| set.prints.into_iter().step_by(17).take(PRINTS_A_SET);
     let mut prints: Vec<_> = sets.into_iter().flat_map(spread).collect();
     prints
         .iter_mut()

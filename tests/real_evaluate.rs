@@ -1,12 +1,12 @@
 //! Error rates and the rotation test on real prints, against what NIST's own programs give.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use minutia::evaluate::{Bootstrap, NamedPrint, Protocol, Rist, System, Verdict};
-use support::inputs::Inputs;
-use support::pipeline::Pipeline;
+use minutia::files::OpenOptions;
+use minutia::pipeline::Pipeline;
+use minutia_nbis::NamedPipeline;
 
 const SETS: [&str; 6] = [
     "fvc2002-db1b",
@@ -18,8 +18,13 @@ const SETS: [&str; 6] = [
 ];
 
 fn prints(set: &str) -> Vec<NamedPrint> {
-    let folder = support::data::root().unwrap().join("test").join(set);
-    support::measure::prints(&Inputs::default(), &folder).unwrap()
+    let folder = data::root().unwrap().join("test").join(set);
+    let images = OpenOptions::default().images(folder).unwrap().value;
+    Vec::from_iter(
+        images
+            .into_iter()
+            .map(|(file, image)| NamedPrint::new(file.name, image)),
+    )
 }
 
 fn system(pipeline: &Pipeline) -> System<'_, Pipeline, Pipeline> {
@@ -29,7 +34,7 @@ fn system(pipeline: &Pipeline) -> System<'_, Pipeline, Pipeline> {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn nbis_has_its_known_error_rates() {
-    let scores = system(&Pipeline::Nbis)
+    let scores = system(&NamedPipeline::Nbis.build())
         .scores(&prints(SETS[0]), Protocol::AllPairs)
         .unwrap();
     let summary = scores.summary(&Bootstrap::default()).unwrap();
@@ -44,8 +49,9 @@ fn nbis_has_its_known_error_rates() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn nbis_is_not_invariant_and_its_extractor_is_the_cause() {
-    let control = |image: &minutia::Image, minutiae| Pipeline::Nbis.features_of(image, minutiae);
-    let rist = system(&Pipeline::Nbis)
+    let nbis = NamedPipeline::Nbis.build();
+    let control = |image: &minutia::Image, minutiae| nbis.features_of(image, minutiae);
+    let rist = system(&nbis)
         .rist(&prints(SETS[0]), Some(&control))
         .unwrap();
     assert!(rist.rejects(), "{rist}");
@@ -71,7 +77,8 @@ fn nbis_is_not_invariant_and_its_extractor_is_the_cause() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn the_builtin_pipeline_is_invariant_on_every_set() {
-    let mut results = SETS.map(|set| system(&Pipeline::Builtin).rist(&prints(set), None).unwrap());
+    let builtin = Pipeline::default();
+    let mut results = SETS.map(|set| system(&builtin).rist(&prints(set), None).unwrap());
     Rist::correct_together(&mut results);
     for (set, rist) in SETS.iter().zip(results) {
         let is_steady = rist

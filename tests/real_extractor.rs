@@ -1,16 +1,15 @@
 //! The built-in extractor on real prints. `--nocapture` shows the figures of `docs/extraction.md`.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use std::sync::LazyLock;
 
+use minutia::dataset::Set;
 use minutia::evaluate::ErrorRates;
 use minutia::image::Turn;
 use minutia::verify::{ConvVerifier, LabelledPrint, Verifier, label};
 use minutia::{Angle, Error, Image, Template};
-use support::data::{self, Set};
 
 static SETS: LazyLock<Vec<(Set, Vec<Template>)>> = LazyLock::new(|| {
     let sets = data::sets(&data::root().unwrap(), "test", "mindtct").unwrap();
@@ -143,7 +142,7 @@ fn what_is_not_a_print_shows_no_finger_and_keeps_no_candidates() {
             matches!(Template::from_image(&image), Err(Error::NoFinger)),
             "{name}"
         );
-        let candidates = support::nbis::mindtct(&image).unwrap();
+        let candidates = minutia_nbis::mindtct(&image).unwrap();
         assert_eq!(
             ConvVerifier::embedded()
                 .verify(&image, &candidates)

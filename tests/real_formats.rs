@@ -1,8 +1,7 @@
 //! Every sample file gives its stated answer.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use std::fs;
 use std::path::PathBuf;
@@ -12,7 +11,7 @@ use minutia::{Angle, Image, Kind, Template};
 use serde_json::Value;
 
 fn sample(path: &str) -> PathBuf {
-    support::data::root().unwrap().join("formats").join(path)
+    data::root().unwrap().join("formats").join(path)
 }
 
 fn bytes(path: &str) -> Vec<u8> {
@@ -217,9 +216,9 @@ fn nists_iso_sample_converts_to_its_ansi_twin() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn no_native_list_of_mindtcts_is_taken_for_m1() {
-    let root = support::data::root().unwrap();
+    let root = data::root().unwrap();
     let (mut prints, mut noticed) = (0, 0);
-    for set in support::data::sets(&root, "test", "mindtct").unwrap() {
+    for set in data::sets(&root, "test", "mindtct").unwrap() {
         for (name, print) in set.names.iter().zip(&set.prints) {
             assert!(!looks_like_m1(&print.candidates), "{}/{name}", set.name);
             let m1 = write_xyt(&print.candidates, XytForm::M1).unwrap();

@@ -1,12 +1,10 @@
 //! The gallery on real prints.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use minutia::matching::{SearchOptions, Threshold};
 use minutia::{Gallery, Template};
-use support::data;
 
 /// The default short list is 1% of 100,000 templates, and this is about 1% of the prints here.
 const SHORT_LIST: usize = 12;

@@ -1,15 +1,14 @@
 //! The built-in matcher on the test sets. `--nocapture` shows the figures of `docs/matching.md`.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use std::sync::LazyLock;
 
+use minutia::dataset::Set;
 use minutia::evaluate::ErrorRates;
 use minutia::verify::LabelledPrint;
 use minutia::{Minutia, Template};
-use support::data::{self, Set};
 
 static SETS: LazyLock<Vec<Set>> =
     LazyLock::new(|| data::sets(&data::root().unwrap(), "test", "mindtct").unwrap());

@@ -1,16 +1,14 @@
 //! The twist and its rotation estimate on real prints. `--nocapture` shows the figures.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
+use minutia::dataset::Set;
 use minutia::evaluate::ErrorRates;
-use minutia::twist::{Alignment, Outcome, Subject, TwistOptions};
+use minutia::twist::{Alignment, Outcome, TwistOptions};
 use minutia::verify::LabelledPrint;
 use minutia::{Angle, Minutia};
-use support::data::{self, Set};
-use support::nbis::mindtct;
-use support::pipeline::Pipeline;
+use minutia_nbis::{NamedPipeline, mindtct};
 
 fn test_sets() -> Vec<Set> {
     data::sets(&data::root().unwrap(), "test", "mindtct").unwrap()
@@ -83,17 +81,19 @@ fn few_pairs_have_the_support_for_a_twist() {
 fn the_twist_saves_a_fifth_of_the_false_non_matches() {
     let sets = test_sets();
     let set = sets.iter().find(|set| set.name == "fvc2004-db1b").unwrap();
-    let subject = |print: &LabelledPrint| {
-        Subject::new(print.candidates.clone(), print.image.clone()).unwrap()
-    };
-    let (subjects, twister) = (
-        Vec::from_iter(set.prints.iter().map(subject)),
-        Pipeline::NbisTwist.twister(),
-    );
+    let pipeline = NamedPipeline::NbisTwist.build();
+    let features = Vec::from_iter(set.prints.iter().map(|print| {
+        pipeline
+            .features_of(&print.image, print.candidates.clone())
+            .unwrap()
+    }));
     let reports = Vec::from_iter(pairs(set).map(|(a, b)| {
         let is_genuine = set.prints[a].finger == set.prints[b].finger;
         (
-            twister.compare(&subjects[a], &subjects[b]).unwrap(),
+            pipeline
+                .compare(&features[a], &features[b])
+                .unwrap()
+                .reports[0],
             is_genuine,
         )
     }));

@@ -1,8 +1,7 @@
 //! The error rates of the verifiers on real prints. `--nocapture` shows them.
 #![cfg(feature = "image-files")]
 
-#[path = "../examples/support/mod.rs"]
-mod support;
+mod data;
 
 use minutia::evaluate::ErrorRates;
 use minutia::features::{Selection, discriminability};
@@ -14,7 +13,7 @@ use ndarray::{Array2, Axis};
 
 /// The labelled prints of `part`, with their candidates' kinds forgotten as in an xyt file.
 fn prints(part: &str, source: &str) -> Vec<LabelledPrint> {
-    let sets = support::data::sets(&support::data::root().unwrap(), part, source).unwrap();
+    let sets = data::sets(&data::root().unwrap(), part, source).unwrap();
     let mut prints: Vec<_> = sets.into_iter().flat_map(|set| set.prints).collect();
     for candidate in prints.iter_mut().flat_map(|print| &mut print.candidates) {
         candidate.kind = Kind::Unknown;
@@ -210,7 +209,7 @@ fn a_prints_own_candidates_fit_and_another_fingers_seldom_do() {
 #[ignore = "needs MINUTIA_DATA"]
 fn verification_helps_bozorth3_on_every_set() {
     const UNVERIFIED_EERS: [f64; 6] = [4.19, 2.64, 5.55, 11.44, 4.64, 8.96];
-    let sets = support::data::sets(&support::data::root().unwrap(), "test", "mindtct").unwrap();
+    let sets = data::sets(&data::root().unwrap(), "test", "mindtct").unwrap();
     let (mut eer, mut fnmr) = (0.0, 0.0);
     for (set, unverified) in sets.iter().zip(UNVERIFIED_EERS) {
         let verify = |p: &LabelledPrint| {
@@ -222,7 +221,7 @@ fn verification_helps_bozorth3_on_every_set() {
         let pairs = (0..lists.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
         let trial = |(a, b): (usize, usize)| {
             (
-                support::nbis::bozorth3(&lists[a], &lists[b]).unwrap(),
+                minutia_nbis::bozorth3(&lists[a], &lists[b]).unwrap(),
                 prints[a].finger == prints[b].finger,
             )
         };

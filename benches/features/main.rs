@@ -1,21 +1,21 @@
 //! Times each public feature on a small and a large input made from the test sets of
 //! `MINUTIA_DATA`, on one thread, and prints Markdown: `cargo bench --bench features [-- NAME]`.
 
+#[path = "../../tests/data/mod.rs"]
+mod data;
 #[path = "../measure/mod.rs"]
 mod measure;
 mod processes;
-#[path = "../../examples/support/mod.rs"]
-mod support;
 mod table;
 
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 use image::{GrayImage, ImageFormat};
 use measure::processor_time;
+use minutia::dataset::Set;
 use minutia::evaluate::{Audit, Bootstrap, NamedPrint, Protocol, System};
 use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::{ImageFile, Record, Standard, View, XytForm, read_xyt, write_xyt};
@@ -27,7 +27,6 @@ use minutia::verify::{
     ConvVerifier, FusedVerifier, GaborVerifier, Verifier, VerifyOptions, WedgeVerifier,
 };
 use minutia::{Angle, Image, Minutia, Template};
-use support::data::{self, Set};
 use table::{Inputs, Table, counted, derived, fastest};
 
 /// The sides of square images. The first and the last are the small and the large input.
@@ -42,12 +41,12 @@ struct Args {
     alone: Option<PathBuf>,
 }
 
-fn main() -> ExitCode {
+fn main() -> Result<()> {
     let Args { filter, alone } = Args::parse();
-    support::exit(match alone {
+    match alone {
         Some(path) => processes::extract_alone(&path),
         None => run(&filter.name),
-    })
+    }
 }
 
 fn run(filter: &str) -> Result<()> {

@@ -5,10 +5,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use minutia::dataset::Set;
 use minutia::{Image, Template};
 
 use crate::measure::{children_seconds, peak_bytes, processor_time, resident_bytes};
-use crate::support::{data::Set, nbis};
 use crate::table::{fastest, shown};
 
 const ROUNDS: usize = 15;
@@ -40,16 +40,17 @@ pub fn extract_alone(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The `compare` example from two PNG files to its answer, against MINDTCT twice and BOZORTH3 once.
+/// `minutia compare` from two PNG files to its answer, against MINDTCT twice and BOZORTH3 once.
 /// Its mean processor time is set against their best, and they are spared start-up and files.
 pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--example", "compare"]))?;
-    let program = std::env::current_exe()?.with_file_name("../examples/compare");
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
+    let program = std::env::current_exe()?.with_file_name("../minutia");
     let (mut ours, mut peers) = (Duration::ZERO, Duration::ZERO);
     let before = children_seconds();
     for set in sets {
         let folder = root.join("test").join(&set.name);
         let mut command = Command::new(&program);
+        command.arg("compare");
         command.args([0, 1].map(|index| folder.join(format!("{}.png", set.names[index]))));
         let mut best = Duration::MAX;
         for _ in 0..ROUNDS {
@@ -57,8 +58,8 @@ pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
             output(&mut command)?;
             best = best.min(start.elapsed());
         }
-        let minutiae = |index: usize| nbis::mindtct(&set.prints[index].image);
-        peers += fastest(|| Ok(nbis::bozorth3(&minutiae(0)?, &minutiae(1)?)?))?;
+        let minutiae = |index: usize| minutia_nbis::mindtct(&set.prints[index].image);
+        peers += fastest(|| Ok(minutia_nbis::bozorth3(&minutiae(0)?, &minutiae(1)?)?))?;
         ours += best;
     }
     let seconds = (children_seconds() - before) / ROUNDS as f64;

@@ -9,11 +9,10 @@ use std::f32::consts::TAU;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use minutia::dataset::Set;
 use minutia::image::STANDARD_DPI;
 use minutia::matching::{MAX_TEMPLATE_MINUTIAE, MIN_TEMPLATE_MINUTIAE, TEXTURE_LENGTH};
 use minutia::{Angle, Image, Minutia, Template};
-
-use crate::support::data::Set;
 
 const SCALES: [f32; 3] = [1.0, 0.9, 1.1];
 /// The largest bend in pixels, and its wavelength.

@@ -8,10 +8,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use cpu_time::ThreadTime;
+use minutia::dataset::Set;
 use minutia::matching::SearchOptions;
 use minutia::{Gallery, Template};
 
-use crate::support::data::{self, Set};
+use crate::data;
 use distractors::Distractors;
 
 /// The size of the gallery that `ratio search` and the accuracy are measured on.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::error::{Error, Result, check_limit};
+pub(super) use crate::files::finger_of;
 use crate::image::Image;
 
 const MAX_PRINTS: usize = 100_000;
@@ -30,10 +31,6 @@ impl NamedPrint {
             image,
         }
     }
-}
-
-pub(super) fn finger_of(name: &str) -> &str {
-    name.rsplit_once('_').map_or(name, |parts| parts.0)
 }
 
 /// Which pairs are compared. Each is compared once, with the earlier print as the probe.

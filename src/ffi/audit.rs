@@ -82,7 +82,7 @@ pub struct minutia_confirmation {
 
 fn changes(audit: &Audit, system: Option<&minutia_system>) -> Outcome<MinutiaChanges> {
     Ok(match system {
-        Some(system) => audit.minutiae(system),
+        Some(system) => audit.minutiae(&system.pipeline),
         None => audit.minutiae(&BuiltinExtractor::default()),
     }?)
 }

@@ -7,23 +7,14 @@ use super::image::minutia_image;
 use super::input::{array, choice, string};
 use super::options;
 use super::output::give_handle;
+use super::protocol::{PROTOCOLS, minutia_protocol};
 use super::scores::minutia_scores;
 use super::status::{Failure, Outcome, minutia_status};
 use super::system::minutia_system;
 use super::training::minutia_progress_fn;
 use crate::Image;
-use crate::evaluate::{NamedPrint, Progress, Protocol, System};
-
-/// Which pairs are compared: a `MINUTIA_PROTOCOL_`. The earlier print is the probe.
-pub type minutia_protocol = u32;
-pub const MINUTIA_PROTOCOL_ALL_PAIRS: minutia_protocol = 0;
-/// Every genuine pair, and as impostors the first impressions of the fingers.
-pub const MINUTIA_PROTOCOL_FVC: minutia_protocol = 1;
-
-pub(super) const PROTOCOLS: &[(minutia_protocol, Protocol)] = &[
-    (MINUTIA_PROTOCOL_ALL_PAIRS, Protocol::AllPairs),
-    (MINUTIA_PROTOCOL_FVC, Protocol::Fvc),
-];
+use crate::evaluate::{NamedPrint, Progress, System};
+use crate::pipeline::Pipeline;
 
 /// A print to measure a system on.
 #[repr(C)]
@@ -81,11 +72,11 @@ pub(super) unsafe fn named(prints: *const minutia_print, count: usize) -> Outcom
 pub(super) unsafe fn run<T>(
     system: &minutia_system,
     options: *const minutia_run_options,
-    measure: impl FnOnce(&System<minutia_system, minutia_system>) -> crate::Result<T>,
+    measure: impl FnOnce(&System<Pipeline, Pipeline>) -> crate::Result<T>,
 ) -> Outcome<T> {
     // SAFETY: the caller's promise.
     let options = unsafe { options::read(options) }?;
-    if options.threads != 1 && !system.is_thread_safe() {
+    if options.threads != 1 && !system.is_thread_safe {
         return Err(Failure::invalid(
             "`threads` must be 1 unless the system is `thread_safe`",
         ));
@@ -96,7 +87,7 @@ pub(super) unsafe fn run<T>(
             unsafe { progress(options.context, stage.as_ptr(), at.done, at.total) }
         }
     };
-    let system = System::new(system, system).with_threads(options.threads)?;
+    let system = System::new(&system.pipeline, &system.pipeline).with_threads(options.threads)?;
     Ok(measure(&system.with_progress(&report))?)
 }
 

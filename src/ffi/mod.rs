@@ -65,6 +65,7 @@ mod classifier;
 mod training;
 
 mod evaluate;
+mod protocol;
 mod rist;
 mod scores;
 

@@ -2,7 +2,6 @@
 
 use std::ffi::{c_char, c_int, c_void};
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
 use super::evaluate::{minutia_print, minutia_run_options, named, run};
 use super::image::minutia_image;
@@ -11,8 +10,8 @@ use super::output::{give_array, give_handle, give_text};
 use super::scores::minutia_estimate;
 use super::status::{minutia_status, returned};
 use super::system::minutia_system;
+use crate::Image;
 use crate::evaluate::{CountTest, QUARTER_TURNS, Rist, TurnTest, Turned, Verdict, rist_on_counts};
-use crate::{Image, Minutia};
 
 /// What turning the probes does to a system.
 pub struct minutia_rist(pub(super) Rist);
@@ -148,9 +147,7 @@ pub unsafe extern "C" fn minutia_rist_run(
 ) -> minutia_status {
     give_handle(out, || {
         let system = need!(system);
-        let control = |image: &Image, minutiae: Vec<Minutia>| {
-            system.subjects_of(&minutiae, Some(&Arc::new(image.clone())), image.dpi())
-        };
+        let control = |image: &Image, minutiae| system.pipeline.features_of(image, minutiae);
         // SAFETY: by the contract, the arrays hold their counts, and `options` was initialised.
         let rist = unsafe {
             let (prints, angles) = (named(prints, count)?, array("angles", angles, angle_count)?);

@@ -3,9 +3,9 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::evaluate::{PROTOCOLS, minutia_protocol};
 use super::input::{choice, file_path, item};
 use super::output::{allocated_text, give, give_array, give_handle, give_text, offer};
+use super::protocol::{PROTOCOLS, minutia_protocol};
 use super::status::{Failure, minutia_status};
 use crate::evaluate::{Bootstrap, Estimate, OperatingPoint, Scores};
 

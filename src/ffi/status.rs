@@ -105,7 +105,9 @@ impl From<Error> for Failure {
 
 fn status_of(error: &Error) -> minutia_status {
     match error {
-        Error::InvalidArgument(_) => MINUTIA_ERROR_INVALID_ARGUMENT,
+        Error::InvalidArgument(_) | Error::XytConventionNeeded | Error::ImageSizeNeeded => {
+            MINUTIA_ERROR_INVALID_ARGUMENT
+        }
         Error::InvalidImage(_) => MINUTIA_ERROR_INVALID_IMAGE,
         Error::InvalidMinutia { .. } => MINUTIA_ERROR_INVALID_MINUTIA,
         Error::LimitExceeded { .. } => MINUTIA_ERROR_LIMIT_EXCEEDED,

@@ -2,18 +2,15 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
-use super::callbacks::{Features, Stages, minutia_extract_fn, minutia_match_fn};
+use super::callbacks::{Context, minutia_extract_fn, minutia_match_fn};
 use super::input::{choice, code_of, handles};
 use super::options;
 use super::output::give_handle;
-use super::status::{Failure, Outcome, guard, minutia_status};
-use super::verifier::{Chosen, minutia_verifier};
-use crate::extract::Extractor;
-use crate::matching::{Matcher, Similarity};
-use crate::twist::{Combine, Fusion, Subject, TwistOptions, Twister};
-use crate::{Image, Minutia, Result};
+use super::status::{Failure, guard, minutia_status};
+use super::verifier::minutia_verifier;
+use crate::pipeline::{Pipeline, Verification};
+use crate::twist::{Combine, TwistOptions};
 
 /// How several scores become one: a `MINUTIA_COMBINE_`.
 pub type minutia_combine = u32;
@@ -82,108 +79,8 @@ impl Default for minutia_system_options {
 
 /// An extractor and a matcher, to compare prints with or to measure.
 pub struct minutia_system {
-    /// One, unless it was fused. Subjects share it, to say whose they are.
-    pub(super) members: Arc<[Member]>,
-    pub(super) fusion: Fusion<Stages, Stages>,
-}
-
-#[derive(Clone)]
-pub(super) struct Member {
-    pub(super) stages: Stages,
-    twist: Option<TwistOptions>,
-}
-
-impl Member {
-    fn twister(&self) -> Result<Twister<Stages, Stages>> {
-        let (extractor, matcher) = (self.stages.clone(), self.stages.clone());
-        let twister = match self.stages.compare {
-            Some(_) => Twister::new(extractor, matcher),
-            None => Twister::unmerged(extractor, matcher),
-        };
-        let empty_band = TwistOptions {
-            low: f32::MAX,
-            high: f32::MAX,
-            ..TwistOptions::default()
-        };
-        twister.with_options(self.twist.unwrap_or(empty_band))
-    }
-}
-
-/// One for each member.
-pub struct Subjects(pub(super) Vec<Subject<Features>>);
-
-impl AsRef<[Minutia]> for Subjects {
-    fn as_ref(&self) -> &[Minutia] {
-        self.0[0].as_ref()
-    }
-}
-
-impl minutia_system {
-    fn new(members: Vec<Member>, combine: Combine) -> Outcome<Self> {
-        let twisters = members.iter().map(Member::twister).collect::<Result<_>>()?;
-        Ok(Self {
-            fusion: Fusion::new(twisters, combine)?,
-            members: members.into(),
-        })
-    }
-
-    pub(super) fn is_thread_safe(&self) -> bool {
-        self.members
-            .iter()
-            .all(|member| member.stages.lock.is_none())
-    }
-
-    /// The subjects of minutiae that were found already.
-    pub(super) fn subjects_of(
-        &self,
-        minutiae: &[Minutia],
-        image: Option<&Arc<Image>>,
-        dpi: f32,
-    ) -> Result<Subjects> {
-        let subject = |member: &Member| {
-            let features =
-                member
-                    .stages
-                    .features(minutiae.to_vec(), image.map(|image| &**image), dpi)?;
-            match image {
-                Some(image) => Subject::new(features, image.clone()),
-                None => Subject::without_image(features, dpi),
-            }
-        };
-        self.members
-            .iter()
-            .map(subject)
-            .collect::<Result<_>>()
-            .map(Subjects)
-    }
-}
-
-impl Extractor for minutia_system {
-    type Features = Subjects;
-
-    fn extract(&self, image: &Image) -> Result<Subjects> {
-        self.fusion.subjects(image.clone()).map(Subjects)
-    }
-}
-
-impl Matcher<Subjects> for minutia_system {
-    fn similarity(&self, probe: &Subjects, reference: &Subjects) -> Result<Similarity> {
-        // A twister would estimate a rotation that nothing here uses.
-        if let [
-            Member {
-                stages,
-                twist: None,
-            },
-        ] = &*self.members
-        {
-            return stages.similarity(probe.0[0].features(), reference.0[0].features());
-        }
-        let score = self.fusion.compare(&probe.0, &reference.0)?.score;
-        Ok(Similarity {
-            score,
-            rotation: None,
-        })
-    }
+    pub(super) pipeline: Pipeline,
+    pub(super) is_thread_safe: bool,
 }
 
 #[unsafe(no_mangle)]
@@ -223,30 +120,44 @@ pub unsafe extern "C" fn minutia_system_new(
             let options = options::read(options)?;
             (options, options.verifier.as_ref())
         };
-        if options.extractor.is_none() {
-            Chosen::of(verifier).correcting()?;
-        } else if verifier.is_some() && !options.verify {
-            return Err(Failure::invalid(
-                "`verifier` is given, but `verify` is not set",
-            ));
+        let context = Context::new(options.context, options.thread_safe);
+        let mut stages = Pipeline::builder();
+        if let Some(extractor) = context.extractor(options.extractor) {
+            stages = stages.extractor(extractor);
+        }
+        if let Some(matcher) = context.matcher(options.matcher) {
+            stages = stages.matcher(matcher);
+        }
+        if options.verify {
+            stages = stages.verification(Verification::DropAndCorrect);
+        }
+        stages = match verifier {
+            None => stages,
+            Some(model) if options.extractor.is_none() => {
+                stages.builtin_verifier(model.correcting()?.clone())
+            }
+            Some(model) if options.verify => stages.verifier(model.verifier().clone()),
+            Some(_) => {
+                return Err(Failure::invalid(
+                    "`verifier` is given, but `verify` is not set",
+                ));
+            }
+        };
+        let combine = choice("twist_combine", options.twist_combine, COMBINES)?;
+        if options.twist {
+            stages = stages.twist(TwistOptions {
+                low: options.twist_low,
+                high: options.twist_high,
+                min_support: options.twist_min_support,
+                step_degrees: options.twist_step,
+                combine,
+            });
         }
         let has_callback = options.extractor.is_some() || options.matcher.is_some();
-        let stages = Stages {
-            context: options.context,
-            extract: options.extractor,
-            compare: options.matcher,
-            verify: options.verify,
-            verifier: verifier.cloned(),
-            lock: (has_callback && !options.thread_safe).then(Arc::default),
-        };
-        let twist = options.twist.then_some(TwistOptions {
-            low: options.twist_low,
-            high: options.twist_high,
-            min_support: options.twist_min_support,
-            step_degrees: options.twist_step,
-            combine: choice("twist_combine", options.twist_combine, COMBINES)?,
-        });
-        minutia_system::new(vec![Member { stages, twist }], Combine::Max)
+        Ok(minutia_system {
+            pipeline: stages.build()?,
+            is_thread_safe: options.thread_safe || !has_callback,
+        })
     })
 }
 
@@ -262,12 +173,11 @@ pub unsafe extern "C" fn minutia_system_fuse(
     give_handle(out, || {
         // SAFETY: by the contract, `systems` holds `count` live handles.
         let systems = unsafe { handles("systems", systems, count) }?;
-        let member = |system: &&minutia_system| match &*system.members {
-            [member] => Ok(member.clone()),
-            _ => Err(Failure::invalid("a fused system cannot be fused again")),
-        };
-        let members = systems.iter().map(member).collect::<Outcome<_>>()?;
-        minutia_system::new(members, choice("combine", combine, COMBINES)?)
+        let pipelines = systems.iter().map(|system| &system.pipeline);
+        Ok(minutia_system {
+            pipeline: Pipeline::fuse(pipelines, choice("combine", combine, COMBINES)?)?,
+            is_thread_safe: systems.iter().all(|system| system.is_thread_safe),
+        })
     })
 }
 

@@ -8,9 +8,9 @@ use super::output::{give, give_array, give_handle};
 use super::point::{from_points, minutia_point, to_points};
 use super::status::{Outcome, minutia_status};
 use super::verifier::{Chosen, minutia_verifier};
+use crate::Template;
 use crate::extract::Extractor;
 use crate::matching::{Basis, score_for_rate};
-use crate::{Image, Minutia, Template};
 
 /// A print, ready to be compared: its minutiae, and descriptors of the ridges if there was an image.
 pub struct minutia_template(pub(super) Template);
@@ -37,17 +37,6 @@ pub struct minutia_comparison {
 pub struct minutia_pair {
     pub first: usize,
     pub second: usize,
-}
-
-pub(super) fn template_of(
-    minutiae: &[Minutia],
-    image: Option<&Image>,
-    dpi: f32,
-) -> crate::Result<Template> {
-    match image {
-        Some(image) => Template::from_minutiae_and_image(minutiae, image),
-        None => Template::from_minutiae(minutiae, dpi),
-    }
 }
 
 /// The built-in extractor's minutiae. `verifier` is NULL, or a trained or fine-tuned default one.
@@ -91,8 +80,10 @@ pub unsafe extern "C" fn minutia_template_from_points(
     give_handle(out, || {
         // SAFETY: by the contract, `points` holds `count`.
         let minutiae = unsafe { from_points(points, count) }?;
-        let image = image.map(|image| &*image.image);
-        Ok(minutia_template(template_of(&minutiae, image, dpi)?))
+        Ok(minutia_template(match image {
+            Some(image) => Template::from_minutiae_and_image(&minutiae, &image.image),
+            None => Template::from_minutiae(&minutiae, dpi),
+        }?))
     })
 }
 

@@ -1,22 +1,20 @@
 //! Comparing two prints with a system: match, twist, match.
 
 use std::mem::MaybeUninit;
-use std::sync::Arc;
 
 use super::image::minutia_image;
 use super::output::{give, give_handle};
 use super::point::{from_points, minutia_point};
-use super::status::{Failure, minutia_status};
-use super::system::{Member, Subjects, minutia_system};
+use super::status::minutia_status;
+use super::system::minutia_system;
 use crate::Angle;
+use crate::extract::Extractor;
+use crate::pipeline::Features;
 use crate::twist::{Outcome, Report};
 
 /// A print as one system sees it. Keep it while its print is compared: each angle is then extracted
 /// only once.
-pub struct minutia_subject {
-    subjects: Subjects,
-    owner: Arc<[Member]>,
-}
+pub struct minutia_subject(Features);
 
 /// Why a pair was or was not twisted.
 #[repr(C)]
@@ -86,11 +84,8 @@ pub extern "C" fn minutia_subject_from_image(
     out: Option<&mut MaybeUninit<Box<minutia_subject>>>,
 ) -> minutia_status {
     give_handle(out, || {
-        let system = need!(system);
-        Ok(minutia_subject {
-            subjects: Subjects(system.fusion.subjects(need!(image).image.clone())?),
-            owner: system.members.clone(),
-        })
+        let features = need!(system).pipeline.extract(&need!(image).image)?;
+        Ok(minutia_subject(features))
     })
 }
 
@@ -108,11 +103,11 @@ pub unsafe extern "C" fn minutia_subject_from_points(
     give_handle(out, || {
         // SAFETY: by the contract, `points` holds `count`.
         let minutiae = unsafe { from_points(points, count) }?;
-        let system = need!(system);
-        Ok(minutia_subject {
-            subjects: system.subjects_of(&minutiae, image.map(|image| &image.image), dpi)?,
-            owner: system.members.clone(),
-        })
+        let pipeline = &need!(system).pipeline;
+        Ok(minutia_subject(match image {
+            Some(image) => pipeline.features_of(&image.image, minutiae),
+            None => pipeline.features_without_image(minutiae, dpi),
+        }?))
     })
 }
 
@@ -133,13 +128,7 @@ pub unsafe extern "C" fn minutia_system_compare(
 ) -> minutia_status {
     give(out, || {
         let (system, probe, reference) = (need!(system), need!(probe), need!(reference));
-        let is_own = |subject: &minutia_subject| Arc::ptr_eq(&subject.owner, &system.members);
-        if !(is_own(probe) && is_own(reference)) {
-            return Err(Failure::invalid("a subject was made by another system"));
-        }
-        let fused = system
-            .fusion
-            .compare(&probe.subjects.0, &reference.subjects.0)?;
+        let fused = system.pipeline.compare(&probe.0, &reference.0)?;
         if !out_reports.is_null() {
             for (index, report) in fused.reports.iter().enumerate() {
                 // SAFETY: by the contract, there is room for a report from each member.

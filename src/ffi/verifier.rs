@@ -46,43 +46,51 @@ pub struct minutia_verifier(Arc<Model>);
 
 struct Model {
     bytes: Vec<u8>,
-    verifier: Box<dyn Verifier>,
+    verifier: Arc<dyn Verifier>,
     /// The same verifier, if it is of the kind that extracts and can be fine-tuned.
-    correcting: Option<ConvVerifier>,
+    correcting: Option<Arc<ConvVerifier>>,
 }
 
 impl minutia_verifier {
     pub(super) fn load(bytes: &[u8]) -> Outcome<Self> {
         Ok(Self(Arc::new(Model {
-            verifier: verifier_from_bytes(bytes)?,
-            correcting: ConvVerifier::from_bytes(bytes).ok(),
+            verifier: verifier_from_bytes(bytes)?.into(),
+            correcting: ConvVerifier::from_bytes(bytes).ok().map(Arc::new),
             bytes: bytes.to_vec(),
         })))
+    }
+
+    pub(super) fn verifier(&self) -> &Arc<dyn Verifier> {
+        &self.0.verifier
+    }
+
+    pub(super) fn correcting(&self) -> Outcome<&Arc<ConvVerifier>> {
+        let other = || Failure::invalid("this needs a verifier of MINUTIA_METHOD_DEFAULT");
+        self.0.correcting.as_ref().ok_or_else(other)
     }
 }
 
 /// The caller's verifier, or the embedded default one.
 #[derive(Clone, Copy)]
-pub(super) struct Chosen<'a>(Option<&'a Model>);
+pub(super) struct Chosen<'a>(Option<&'a minutia_verifier>);
 
 impl<'a> Chosen<'a> {
     pub(super) fn of(verifier: Option<&'a minutia_verifier>) -> Self {
-        Self(verifier.map(|verifier| &*verifier.0))
+        Self(verifier)
     }
 
     pub(super) fn verifier(self) -> &'a dyn Verifier {
         match self.0 {
-            Some(model) => &*model.verifier,
+            Some(model) => &**model.verifier(),
             None => ConvVerifier::embedded(),
         }
     }
 
     pub(super) fn correcting(self) -> Outcome<&'a ConvVerifier> {
-        let Some(model) = self.0 else {
-            return Ok(ConvVerifier::embedded());
-        };
-        let other = || Failure::invalid("this needs a verifier of MINUTIA_METHOD_DEFAULT");
-        model.correcting.as_ref().ok_or_else(other)
+        Ok(match self.0 {
+            Some(model) => model.correcting()?,
+            None => ConvVerifier::embedded(),
+        })
     }
 
     pub(super) fn extractor(self) -> Outcome<BuiltinExtractor<'a>> {

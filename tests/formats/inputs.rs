@@ -1,16 +1,17 @@
 use std::fs;
 
+use minutia::files::{NoteKind, OpenOptions, Print, Target, XytConvention, convert};
 use minutia::formats::*;
-use minutia::{Image, Minutia};
+use minutia::synthetic::Finger;
+use minutia::{Error, Image, Minutia, Template};
 
 use crate::assert_refused;
-use crate::support::inputs::{Form, Input, Inputs};
 
 #[test]
 fn a_folder_lists_its_prints_and_names_a_clash() {
     let folder = tempfile::tempdir().unwrap();
     let add = |name: &str| fs::write(folder.path().join(name), "").unwrap();
-    let list = || Inputs::default().prints(folder.path());
+    let list = || OpenOptions::default().image_files(folder.path());
     assert_refused(list(), "no files ending in");
     let names = [
         "b_2.TIF",
@@ -32,32 +33,33 @@ fn a_folder_lists_its_prints_and_names_a_clash() {
 #[test]
 fn files_are_told_apart_by_content_and_checked_against_their_image() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let (path, inputs) = (file.path(), Inputs::default());
+    let (path, inputs) = (file.path(), OpenOptions::default());
     let image = Image::new(vec![7; 60 * 50], 60, 50, 500.0).unwrap();
     let minutia = |d| Minutia::new(d as f32, 9.0, direction_from_mindtct(d));
     let minutiae: Vec<_> = (0..32).map(minutia).collect();
 
     image.save_png(path).unwrap();
-    assert!(matches!(inputs.open(path).unwrap(), Input::Image(read) if read == image));
+    assert!(matches!(inputs.first_print(path).unwrap().value, Print::Image(read) if read == image));
     fs::write(path, image.pixels()).unwrap();
-    assert_refused(inputs.open(path), "raw pixels need their size");
+    assert_refused(inputs.first_print(path), "raw pixels need their size");
     assert_eq!(
-        Inputs {
+        OpenOptions {
             size: Some((60, 50)),
             ..inputs
         }
         .image(path)
-        .unwrap(),
+        .unwrap()
+        .value,
         image
     );
 
     fs::write(path, write_xyt(&minutiae, XytForm::M1).unwrap()).unwrap();
-    assert_refused(inputs.candidates(path, &image), "--from m1");
-    let m1 = Inputs {
-        from: Some(Form::M1),
+    assert_refused(inputs.candidates(path, &image), "as in -m1");
+    let m1 = OpenOptions {
+        xyt: Some(XytConvention::M1),
         ..inputs
     };
-    assert_eq!(m1.candidates(path, &image).unwrap()[0], minutiae[0]);
+    assert_eq!(m1.candidates(path, &image).unwrap().value[0], minutiae[0]);
 
     let view = View::new(&minutiae, 60, 51, 500.0).unwrap();
     fs::write(
@@ -68,6 +70,68 @@ fn files_are_told_apart_by_content_and_checked_against_their_image() {
             .bytes,
     )
     .unwrap();
-    assert_eq!(inputs.minutiae(path).unwrap().minutiae[0], minutiae[0]);
+    assert_eq!(
+        inputs.minutiae(path).unwrap().value.minutiae[0],
+        minutiae[0]
+    );
     assert_refused(inputs.candidates(path, &image), "do not fit the image");
+}
+
+#[test]
+fn a_record_gives_a_print_for_each_view_or_the_first_with_a_note() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let minutia = |x| Minutia::new(x, 9.0, direction_from_mindtct(0));
+    let views = [10.0, 20.0].map(|x| View::new(&[minutia(x)], 60, 50, 500.0).unwrap());
+    let record = Record::new(views.into()).encode(Standard::Iso2005).unwrap();
+    fs::write(&file, record.bytes).unwrap();
+    let x = |print: &Print| match print {
+        Print::Minutiae(list) => list.minutiae[0].x,
+        other => panic!("{other:?}"),
+    };
+
+    let all = OpenOptions::default().prints(&file).unwrap();
+    assert_eq!(Vec::from_iter(all.value.iter().map(x)), [10.0, 20.0]);
+    assert_eq!(all.notes, []);
+    let first = OpenOptions::default().first_print(&file).unwrap();
+    assert_eq!(x(&first.value), 10.0);
+    assert_eq!(first.notes[0].kind, NoteKind::FirstViewOnly(2));
+    assert_eq!(first.notes[0].path, file.path());
+
+    let to_m1 = |view| {
+        convert(
+            &file,
+            Target::Xyt(XytConvention::M1),
+            view,
+            &OpenOptions::default(),
+        )
+    };
+    assert!(to_m1(Some(2)).unwrap().value.starts_with(b"20 9 "));
+    assert_refused(to_m1(Some(3)), "there is no view 3");
+}
+
+#[test]
+fn a_template_comes_from_an_image_a_stored_template_or_minutiae() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let image = Finger::new(1).print(0).image;
+    let template = Template::from_image(&image).unwrap();
+    let xyt = write_xyt(
+        template.minutiae(),
+        XytForm::Native {
+            height: image.height(),
+        },
+    );
+    for bytes in [
+        image.to_png().unwrap(),
+        template.to_bytes(),
+        xyt.unwrap().into(),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        let opened = Template::from_file(&file).unwrap();
+        assert!(opened.compare(&template).unwrap().is_match(1e-4));
+    }
+
+    fs::write(&file, "").unwrap();
+    let error = Template::from_file(&file).unwrap_err();
+    assert!(matches!(error.without_file(), Error::TooFewMinutiae { .. }));
+    assert!(error.to_string().starts_with(file.path().to_str().unwrap()));
 }

@@ -7,9 +7,6 @@ mod inputs;
 mod nbis;
 mod records;
 #[cfg(feature = "image-files")]
-#[path = "../../examples/support/mod.rs"]
-mod support;
-#[cfg(feature = "image-files")]
 mod training_data;
 
 use minutia::{Angle, Kind, Minutia};

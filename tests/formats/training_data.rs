@@ -1,16 +1,16 @@
 use std::fs;
 use std::path::Path;
 
+use minutia::dataset::{Dataset, Set};
+use minutia::files::{NoteKind, Noted};
 use minutia::{Angle, Image, Kind, Minutia};
 
 use crate::assert_refused;
-use crate::support::data::{self, Set};
-use crate::support::inputs::Inputs;
 
 const HEADER: &str = "image\tx\ty\tdegrees\tkind\tconfidence\n";
 
 /// Reads a folder of one print, `my thumb_1`, among stray files, with this reference table.
-fn read(table: impl AsRef<[u8]>, needs_candidates: bool) -> anyhow::Result<Vec<Set>> {
+fn read(table: impl AsRef<[u8]>, needs_candidates: bool) -> minutia::Result<Noted<Vec<Set>>> {
     let folder = tempfile::tempdir()?;
     let at = |path| Path::join(folder.path(), path);
     for path in ["train/v1.2", "train/.cache", "minutiae/reference"] {
@@ -25,13 +25,11 @@ fn read(table: impl AsRef<[u8]>, needs_candidates: bool) -> anyhow::Result<Vec<S
     }
     Image::new(vec![7; 60 * 50], 60, 50, 500.0)?.save_png(at("train/v1.2/my thumb_1.PNG"))?;
     fs::write(at("minutiae/reference/v1.2.tsv"), table)?;
-    let reader = data::Reader {
-        root: folder.path(),
-        source: "mindtct",
+    let dataset = Dataset {
         needs_candidates,
-        inputs: &Inputs::default(),
+        ..Dataset::new(folder.path())
     };
-    reader.sets("train")
+    dataset.sets("train")
 }
 
 #[test]
@@ -51,7 +49,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "id\tY\tX\timage\tkind\tconfidence\tdegrees\n1\t20.5\t10\t\"my thumb_1\"\tEnding\t.75\t90"
             .into(),
     ] {
-        let print = &read(table, false).unwrap()[0].prints[0];
+        let print = &read(table, false).unwrap().value[0].prints[0];
         assert_eq!(print.reference, [expected]);
         assert_eq!(
             (&*print.finger, print.candidates.len()),
@@ -79,4 +77,18 @@ fn a_slip_in_the_labels_is_named() {
     let row = "my thumb_1\t1\t2\t3\tending\t1";
     assert_refused(read(row, false), "no column \"image\"");
     assert_refused(read(format!("{HEADER}{row}"), true), "mindtct");
+}
+
+#[test]
+fn what_is_missing_or_left_out_is_noted() {
+    let rows = "my thumb_1\t1\t2\t3\tending\t1\ngone_1\t1\t2\t3\tending\t1";
+    let notes = read(format!("{HEADER}{rows}"), false).unwrap().notes;
+    let [candidates, reference] = &notes[..] else {
+        panic!("{notes:?}");
+    };
+    assert_eq!(candidates.kind, NoteKind::NoCandidates);
+    assert!(candidates.path.ends_with("mindtct/v1.2.tsv"));
+    assert!(
+        matches!(&reference.kind, NoteKind::RowsWithoutImage { names, .. } if names == &["gone_1"])
+    );
 }

@@ -3,6 +3,7 @@
 mod raster;
 mod scene;
 mod svg;
+mod verified;
 
 use std::path::Path;
 

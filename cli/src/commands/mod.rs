@@ -1,0 +1,11 @@
+//! One module for each subcommand: its arguments, and how its result is shown.
+
+pub mod audit;
+pub mod compare;
+pub mod convert;
+pub mod evaluate;
+pub mod extract;
+pub mod identify;
+pub mod rist;
+pub mod train;
+pub mod verify;

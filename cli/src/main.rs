@@ -1,0 +1,7 @@
+//! The `minutia` command.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    minutia_cli::run(std::env::args_os()).into()
+}

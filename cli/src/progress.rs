@@ -1,0 +1,29 @@
+//! Progress on stderr, where that is a terminal.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use minutia::evaluate::Progress;
+
+/// Shows a measurement's progress until it is dropped.
+pub fn progress_bar() -> impl Fn(Progress) {
+    let style =
+        ProgressStyle::with_template("{msg:>10} {wide_bar} {pos}/{len}").expect("a valid template");
+    let bar = ProgressBar::no_length()
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    move |progress| {
+        bar.set_message(progress.step);
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+    }
+}
+
+/// Shows `message` while `work` runs.
+pub fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}

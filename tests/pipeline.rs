@@ -1,0 +1,117 @@
+//! A pipeline gives what its stages give when they are called by hand.
+
+use std::sync::Arc;
+
+use minutia::extract::{Extractor, Verified};
+use minutia::matching::Matcher;
+use minutia::pipeline::{Pipeline, PipelineBuilder, Verification};
+use minutia::synthetic::Finger;
+use minutia::twist::{Combine, Outcome, TwistOptions, Twister};
+use minutia::verify::{ConvVerifier, WedgeVerifier};
+use minutia::{Image, Minutia, Template};
+use minutia_nbis::{bozorth3, mindtct};
+
+fn mates() -> [Image; 2] {
+    [1, 2].map(|impression| Finger::new(1).print(impression).image)
+}
+
+fn score(pipeline: &Pipeline) -> f32 {
+    let [a, b] = mates().map(|image| pipeline.extract(&image).unwrap());
+    let score = pipeline.similarity(&a, &b).unwrap().score;
+    assert_eq!(score, pipeline.compare(&a, &b).unwrap().score);
+    score
+}
+
+fn nbis() -> PipelineBuilder {
+    Pipeline::builder().extractor(mindtct).matcher(bozorth3)
+}
+
+#[test]
+fn the_builtin_stages_score_as_templates_do() {
+    let [a, b] = mates().map(|image| Template::from_image(&image).unwrap());
+    assert_eq!(score(&Pipeline::default()), a.compare(&b).unwrap().score);
+
+    let [a, b] =
+        mates().map(|image| Template::from_minutiae(&mindtct(&image).unwrap(), 500.0).unwrap());
+    let minutiae_only = Pipeline::builder().extractor(mindtct).minutiae_only();
+    assert_eq!(
+        score(&minutiae_only.build().unwrap()),
+        a.compare(&b).unwrap().score
+    );
+}
+
+#[test]
+fn an_extractor_s_minutiae_are_verified_as_chosen() {
+    let [image, _] = mates();
+    let found = |stages: PipelineBuilder| -> Vec<Minutia> {
+        stages
+            .build()
+            .unwrap()
+            .extract(&image)
+            .unwrap()
+            .as_ref()
+            .to_vec()
+    };
+    assert_eq!(found(nbis()), mindtct(&image).unwrap());
+
+    let mut by_hand = Verified::new(mindtct, ConvVerifier::embedded());
+    let corrected = nbis().verification(Verification::DropAndCorrect);
+    assert_eq!(found(corrected), by_hand.extract(&image).unwrap());
+    by_hand.options.correct = false;
+    let dropped = nbis().verification(Verification::Drop);
+    assert_eq!(found(dropped.clone()), by_hand.extract(&image).unwrap());
+
+    by_hand.verifier = WedgeVerifier::embedded();
+    let wedge = Arc::new(WedgeVerifier::embedded().clone());
+    assert_eq!(
+        found(dropped.verifier(wedge.clone())),
+        by_hand.extract(&image).unwrap()
+    );
+    assert!(nbis().verifier(wedge).build().is_err());
+}
+
+#[test]
+fn the_twist_is_a_twister_s_and_needs_an_image() {
+    let always = TwistOptions {
+        high: f32::MAX,
+        ..TwistOptions::default()
+    };
+    let twister = Twister::new(mindtct, bozorth3)
+        .with_options(always)
+        .unwrap();
+    let [a, b] = mates().map(|image| twister.subject(image).unwrap());
+    let by_hand = twister.compare(&a, &b).unwrap();
+    assert_eq!(by_hand.outcome, Outcome::Twisted);
+
+    let pipeline = nbis().twist(always).build().unwrap();
+    let [a, b] = mates().map(|image| pipeline.extract(&image).unwrap());
+    assert_eq!(pipeline.compare(&a, &b).unwrap().reports, [by_hand]);
+
+    let [a, b] = [a, b].map(|found| {
+        pipeline
+            .features_without_image(found.as_ref().into(), 500.0)
+            .unwrap()
+    });
+    let report = pipeline.compare(&a, &b).unwrap().reports[0];
+    assert_eq!(
+        (report.score, report.outcome),
+        (by_hand.first, Outcome::NoImage)
+    );
+}
+
+#[test]
+fn fused_pipelines_combine_their_scores_once() {
+    let parts = [nbis().build().unwrap(), Pipeline::default()];
+    let fused = Pipeline::fuse(&parts, Combine::Mean).unwrap();
+    assert_eq!(score(&fused), (score(&parts[0]) + score(&parts[1])) / 2.0);
+    assert!(Pipeline::fuse([&fused], Combine::Max).is_err());
+    assert!(Pipeline::fuse([], Combine::Max).is_err());
+}
+
+#[test]
+fn only_the_pipeline_that_made_features_or_its_clone_compares_them() {
+    let (pipeline, other) = (Pipeline::default(), nbis().build().unwrap());
+    let [a, b] = mates().map(|image| pipeline.extract(&image).unwrap());
+    assert!(pipeline.clone().compare(&a, &b).is_ok());
+    assert!(other.compare(&a, &b).is_err() && other.similarity(&a, &b).is_err());
+}
