@@ -5,7 +5,7 @@ use minutia::formats::*;
 use minutia::synthetic::Finger;
 use minutia::{Error, Image, Minutia, Template};
 
-use crate::assert_refused;
+use crate::{assert_refused, assert_rounded};
 
 #[test]
 fn a_folder_lists_its_prints_and_names_a_clash() {
@@ -114,21 +114,19 @@ fn a_template_comes_from_an_image_a_stored_template_or_minutiae() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let image = Finger::new(1).print(0).image;
     let template = Template::from_image(&image).unwrap();
-    let xyt = write_xyt(
-        template.minutiae(),
-        XytForm::Native {
-            height: image.height(),
-        },
-    );
-    for bytes in [
-        image.to_png().unwrap(),
-        template.to_bytes(),
-        xyt.unwrap().into(),
-    ] {
+    let opened = |bytes: Vec<u8>| {
         fs::write(&file, bytes).unwrap();
-        let opened = Template::from_file(&file).unwrap();
-        assert!(opened.compare(&template).unwrap().is_match(1e-4));
-    }
+        Template::from_file(&file).unwrap()
+    };
+    assert_eq!(
+        opened(image.to_png().unwrap()).to_bytes(),
+        template.to_bytes()
+    );
+    assert_eq!(opened(template.to_bytes()).to_bytes(), template.to_bytes());
+    let (width, height, minutiae) = (image.width(), image.height(), template.minutiae());
+    let record = Record::new(vec![View::new(minutiae, width, height, 500.0).unwrap()]);
+    let from_record = opened(record.encode(Standard::Iso2005).unwrap().bytes);
+    assert_rounded(from_record.minutiae(), minutiae, 180.0 / 256.0);
 
     fs::write(&file, "").unwrap();
     let error = Template::from_file(&file).unwrap_err();
