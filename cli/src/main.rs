@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    minutia_cli::run(std::env::args_os()).into()
+    minutia_commands::run(std::env::args_os()).into()
 }
