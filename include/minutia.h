@@ -132,6 +132,9 @@ typedef struct minutia_audit minutia_audit;
 // Tells genuine feature vectors from false ones.
 typedef struct minutia_classifier minutia_classifier;
 
+// The built-in extractor and matcher with models of your own. Other calls use the embedded ones.
+typedef struct minutia_engine minutia_engine;
+
 // A set of Gabor bases, and the closed form of their coefficients.
 typedef struct minutia_gabor minutia_gabor;
 
@@ -197,7 +200,7 @@ typedef struct {
   float shift_y;
   // How many minutiae were paired; see `minutia_compare_pairs`.
   size_t pair_count;
-  // Whether both templates had descriptors of their ridges.
+  // Whether both templates had descriptors of their ridges, from the model in use.
   bool used_texture;
 } minutia_comparison;
 
@@ -748,7 +751,7 @@ minutia_status minutia_template_to_bytes(const minutia_template *print,
                                          uint8_t **out,
                                          size_t *out_count);
 
-// The same minutiae alone. This is how a template from another descriptor model is still used.
+// The same minutiae alone.
 minutia_status minutia_template_without_texture(const minutia_template *print,
                                                 minutia_template **out);
 
@@ -852,8 +855,8 @@ minutia_status minutia_gallery_ids(const minutia_gallery *gallery,
                                    uint64_t **out,
                                    size_t *out_count);
 
-// The ids of the templates whose descriptors are from another model than this build's. While there
-// are any, only a probe without texture can be searched for.
+// The ids of the templates whose descriptors are from another model than the gallery's. They
+// are found by their minutiae alone.
 minutia_status minutia_gallery_outdated_ids(const minutia_gallery *gallery,
                                             uint64_t **out,
                                             size_t *out_count);
@@ -881,6 +884,35 @@ minutia_status minutia_search_merge(const uint8_t *const *parts,
                                     size_t count,
                                     minutia_hit **out,
                                     size_t *out_count);
+
+// Reads the models that `minutia train` wrote to `folder`; the embedded ones serve for the rest.
+minutia_status minutia_engine_open(const char *folder, minutia_engine **out);
+
+void minutia_engine_free(minutia_engine *engine);
+
+// As `minutia_template_from_image`.
+minutia_status minutia_engine_template_from_image(const minutia_engine *engine,
+                                                  const minutia_image *image,
+                                                  minutia_template **out);
+
+// As `minutia_template_from_points`.
+minutia_status minutia_engine_template_from_points(const minutia_engine *engine,
+                                                   const minutia_point *points,
+                                                   size_t count,
+                                                   const minutia_image *image,
+                                                   float dpi,
+                                                   minutia_template **out);
+
+// As `minutia_compare`.
+minutia_status minutia_engine_compare(const minutia_engine *engine,
+                                      const minutia_template *first,
+                                      const minutia_template *second,
+                                      minutia_comparison *out);
+
+// A gallery that is searched with these models: the one saved at `path`, or an empty one for NULL.
+minutia_status minutia_engine_gallery(const minutia_engine *engine,
+                                      const char *path,
+                                      minutia_gallery **out);
 
 // Cleans the list that `get_minutiae` found in `pixels`, in place: it frees the false entries,
 // corrects the rest, and renumbers their neighbours. `free_minutiae` then frees it as usual.

@@ -17,6 +17,8 @@
 //! | use models of your own | [`Engine`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
 //! | give a turned finger a second chance with another matcher | [`twist::Twister`] |
+//! | join an extractor, a verifier, a matcher and the twist | [`pipeline::Pipeline`] |
+//! | open any file as prints | [`Template::from_file`], [`files::OpenOptions`] |
 //! | measure a system | [`evaluate::System`] |
 //! | read and write NBIS, ISO and ANSI files | [`formats`] |
 //!
@@ -24,14 +26,18 @@
 //! counter-clockwise from east, as in ISO 19794-2.
 
 #[cfg(feature = "evaluate")]
+pub mod dataset;
+#[cfg(feature = "evaluate")]
 pub mod evaluate;
 pub mod extract;
 pub mod features;
+pub mod files;
 pub mod formats;
 pub mod gallery;
 pub mod image;
 pub mod learn;
 pub mod matching;
+pub mod pipeline;
 pub mod simd;
 pub mod synthetic;
 #[cfg(feature = "train")]

@@ -126,3 +126,14 @@ fn no_description_behind_a_good_checksum_causes_a_panic() {
         }
     }
 }
+
+#[test]
+fn the_manifest_is_that_of_the_embedded_files() {
+    use sha2::{Digest, Sha256};
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("models");
+    let manifest = minutia::train::Manifest::open(&folder).unwrap().0;
+    for file in minutia::train::Recipe::ALL.map(|recipe| recipe.file_name()) {
+        let hash = Sha256::digest(std::fs::read(folder.join(&file)).unwrap());
+        assert_eq!(manifest[&file].sha256, format!("{hash:x}"), "{file}");
+    }
+}

@@ -12,6 +12,7 @@ use crate::matching::side::Side;
 use crate::matching::{Basis, Comparison, Matcher, Similarity, Template, comparison};
 use crate::nn::logistic;
 use crate::simd::vectorised;
+use crate::verify::ConvVerifier;
 
 /// Makes and compares templates with models that fit each other. It is cheap to clone.
 ///
@@ -48,6 +49,13 @@ impl Engine {
     /// The engine of the models in `folder`; see [`Models::open`].
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         Self::new(Models::open(&folder)?).map_err(|error| error.in_file(folder))
+    }
+
+    /// The same with another network to judge and correct candidates, which any scores fit.
+    pub fn with_verifier(self, verifier: ConvVerifier) -> Self {
+        Self {
+            models: self.models.with_verifier(verifier),
+        }
     }
 
     /// Its models.

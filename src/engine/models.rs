@@ -37,6 +37,22 @@ macro_rules! embedded {
     };
 }
 
+type Put = fn(Models, &[u8]) -> Result<Models>;
+const SCORES: Put = |models, bytes| Ok(models.with_scores(ScoreModel::from_bytes(bytes)?));
+const FILES: [(&str, Put); 5] = [
+    ("verifier.model", |models, bytes| {
+        Ok(models.with_verifier(ConvVerifier::from_bytes(bytes)?))
+    }),
+    ("texture.model", |models, bytes| {
+        Ok(models.with_texture(TextureModel::from_bytes(bytes)?))
+    }),
+    ("geometry.model", |models, bytes| {
+        Ok(models.with_geometry(GeometryModel::from_bytes(bytes)?))
+    }),
+    ("geometry_scores.model", SCORES),
+    ("texture_scores.model", SCORES),
+];
+
 /// The models that an [`Engine`](crate::Engine) is made of: the embedded ones, with any of your own
 /// in their place. They need not fit each other yet, as between two stages of training.
 #[derive(Clone)]
@@ -65,24 +81,15 @@ impl Models {
     /// It reads `verifier.model`, `texture.model`, `geometry.model`, `texture_scores.model` and
     /// `geometry_scores.model`. A folder that has none of them is an error.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        type Put = fn(Models, &[u8]) -> Result<Models>;
-        let scores: Put = |models, bytes| Ok(models.with_scores(ScoreModel::from_bytes(bytes)?));
-        let files: [(&str, Put); 5] = [
-            ("verifier.model", |models, bytes| {
-                Ok(models.with_verifier(ConvVerifier::from_bytes(bytes)?))
-            }),
-            ("texture.model", |models, bytes| {
-                Ok(models.with_texture(TextureModel::from_bytes(bytes)?))
-            }),
-            ("geometry.model", |models, bytes| {
-                Ok(models.with_geometry(GeometryModel::from_bytes(bytes)?))
-            }),
-            ("geometry_scores.model", scores),
-            ("texture_scores.model", scores),
-        ];
-        let (folder, mut models, mut found) = (folder.as_ref(), Self::EMBEDDED, false);
+        let names = FILES.map(|(name, _)| name).join(", ");
+        let none = || Error::InvalidArgument(format!("it holds none of {names}")).in_file(&folder);
+        Self::found_in(folder.as_ref())?.ok_or_else(none)
+    }
+
+    pub(crate) fn found_in(folder: &Path) -> Result<Option<Self>> {
+        let (mut models, mut found) = (Self::EMBEDDED, false);
         std::fs::read_dir(folder).map_err(|error| Error::from(error).in_file(folder))?;
-        for (name, put) in files {
+        for (name, put) in FILES {
             let path = folder.join(name);
             // A link that leads nowhere is an error, and not a model left out.
             if path.symlink_metadata().is_ok() {
@@ -90,11 +97,7 @@ impl Models {
                 found = true;
             }
         }
-        if !found {
-            let names = files.map(|(name, _)| name).join(", ");
-            return Err(Error::InvalidArgument(format!("it holds none of {names}")).in_file(folder));
-        }
-        Ok(models)
+        Ok(found.then_some(models))
     }
 
     /// With another network to judge and correct the extractor's candidates.

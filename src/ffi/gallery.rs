@@ -15,7 +15,7 @@ const POISONED: &str = "an earlier change of this gallery failed";
 
 /// Templates under your ids, kept in memory to be searched. Searches run at once; a change may come
 /// from any thread, and waits for them.
-pub struct minutia_gallery(RwLock<Gallery>);
+pub struct minutia_gallery(pub(super) RwLock<Gallery>);
 
 pub(super) fn read(gallery: Option<&minutia_gallery>) -> Outcome<RwLockReadGuard<'_, Gallery>> {
     Ok(need!(gallery).0.read().expect(POISONED))
@@ -120,8 +120,8 @@ pub extern "C" fn minutia_gallery_ids(
     give_array(out, out_count, || Ok(read(gallery)?.ids().collect()))
 }
 
-/// The ids of the templates whose descriptors are from another model than this build's. While there
-/// are any, only a probe without texture can be searched for.
+/// The ids of the templates whose descriptors are from another model than the gallery's. They
+/// are found by their minutiae alone.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_gallery_outdated_ids(
     gallery: Option<&minutia_gallery>,

@@ -45,6 +45,8 @@ mod verifier;
 mod gallery;
 mod search;
 
+mod engine;
+
 mod nbis;
 mod nbis_structs;
 
@@ -65,6 +67,7 @@ mod classifier;
 mod training;
 
 mod evaluate;
+mod protocol;
 mod rist;
 mod scores;
 

@@ -10,7 +10,7 @@ use super::status::{Outcome, minutia_status};
 use super::verifier::{Chosen, minutia_verifier};
 use crate::extract::Extractor;
 use crate::matching::{Basis, score_for_rate};
-use crate::{Image, Minutia, Template};
+use crate::{Engine, Minutia, Template};
 
 /// A print, ready to be compared: its minutiae, and descriptors of the ridges if there was an image.
 pub struct minutia_template(pub(super) Template);
@@ -27,8 +27,21 @@ pub struct minutia_comparison {
     pub shift_y: f32,
     /// How many minutiae were paired; see `minutia_compare_pairs`.
     pub pair_count: usize,
-    /// Whether both templates had descriptors of their ridges.
+    /// Whether both templates had descriptors of their ridges, from the model in use.
     pub used_texture: bool,
+}
+
+impl From<crate::Comparison> for minutia_comparison {
+    fn from(comparison: crate::Comparison) -> Self {
+        Self {
+            score: comparison.score,
+            rotation: comparison.rotation.signed_degrees(),
+            shift_x: comparison.shift.0,
+            shift_y: comparison.shift.1,
+            pair_count: comparison.pairs.len(),
+            used_texture: comparison.basis == Basis::Texture,
+        }
+    }
 }
 
 /// Two minutiae taken for the same, by their places in their templates.
@@ -40,14 +53,15 @@ pub struct minutia_pair {
 }
 
 pub(super) fn template_of(
+    engine: &Engine,
     minutiae: &[Minutia],
-    image: Option<&Image>,
+    image: Option<&minutia_image>,
     dpi: f32,
-) -> crate::Result<Template> {
-    match image {
-        Some(image) => Template::from_minutiae_and_image(minutiae, image),
-        None => Template::from_minutiae(minutiae, dpi),
-    }
+) -> Outcome<minutia_template> {
+    Ok(minutia_template(match image {
+        Some(image) => engine.template_from_minutiae_and_image(minutiae, &image.image)?,
+        None => engine.template_from_minutiae(minutiae, dpi)?,
+    }))
 }
 
 /// The built-in extractor's minutiae. `verifier` is NULL, or a trained or fine-tuned default one.
@@ -91,8 +105,7 @@ pub unsafe extern "C" fn minutia_template_from_points(
     give_handle(out, || {
         // SAFETY: by the contract, `points` holds `count`.
         let minutiae = unsafe { from_points(points, count) }?;
-        let image = image.map(|image| &*image.image);
-        Ok(minutia_template(template_of(&minutiae, image, dpi)?))
+        template_of(Engine::embedded(), &minutiae, image, dpi)
     })
 }
 
@@ -120,7 +133,7 @@ pub extern "C" fn minutia_template_to_bytes(
     give_array(out, out_count, || Ok(need!(print).0.to_bytes()))
 }
 
-/// The same minutiae alone. This is how a template from another descriptor model is still used.
+/// The same minutiae alone.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_template_without_texture(
     print: Option<&minutia_template>,
@@ -174,17 +187,7 @@ pub extern "C" fn minutia_compare(
     second: Option<&minutia_template>,
     out: Option<&mut MaybeUninit<minutia_comparison>>,
 ) -> minutia_status {
-    give(out, || {
-        let comparison = compared(first, second)?;
-        Ok(minutia_comparison {
-            score: comparison.score,
-            rotation: comparison.rotation.signed_degrees(),
-            shift_x: comparison.shift.0,
-            shift_y: comparison.shift.1,
-            pair_count: comparison.pairs.len(),
-            used_texture: comparison.basis == Basis::Texture,
-        })
-    })
+    give(out, || Ok(compared(first, second)?.into()))
 }
 
 /// The score alone, which is quicker.

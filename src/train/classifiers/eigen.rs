@@ -43,6 +43,8 @@ fn rotate_rows(
 
 #[test]
 fn both_factorings_make_a_matrix_diagonal() {
+    use crate::symmetric::whitening;
+
     let mut rng = fastrand::Rng::with_seed(1);
     let root = Array2::from_shape_fn((9, 12), |_| rng.f64() - 0.5);
     let matrix = root.dot(&root.t());

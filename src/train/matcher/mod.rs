@@ -1,6 +1,7 @@
 //! Training the matcher's descriptors, and fitting its scores.
 
 mod geometry;
+mod mated_pairs;
 mod mates;
 mod networks;
 mod population;
@@ -11,6 +12,7 @@ mod texture;
 mod tolerances;
 mod trials;
 
+pub(super) use mated_pairs::mated_pairs;
 pub use prints::TrainingPrint;
 pub use scores::ScoreFit;
 pub use texture::MatedPair;

@@ -1,0 +1,190 @@
+//! How each embedded model is made.
+
+use super::data::TrainingData;
+use super::matcher::{ScoreFit, mated_pairs};
+use super::schedule::Schedule;
+use super::verifier::{FusedTraining, GaborTraining, WedgeTraining};
+use crate::dataset::is_kept_aside;
+use crate::engine::Models;
+use crate::error::Result;
+use crate::matching::{Basis, GeometryModel, ScoreModel, TextureModel};
+use crate::verify::{ConvVerifier, FusedVerifier, GaborVerifier, WedgeVerifier};
+
+/// One of the embedded models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recipe {
+    /// The default verifier, which also corrects.
+    Verifier,
+    /// The matcher's descriptor for minutiae alone.
+    Geometry,
+    /// The scores and quality of templates of minutiae alone.
+    GeometryScores,
+    /// The descriptor of the ridges around a minutia.
+    Texture,
+    /// The scores and quality of templates with texture.
+    TextureScores,
+    /// The verifier of wedge energies and a 180-10-1 network.
+    Wedge,
+    /// The verifier of a Gabor expansion and a Bayes classifier.
+    Gabor,
+    /// The verifier that sees the features of both.
+    Fused,
+}
+
+/// How a [`Recipe`] is run. The default makes the embedded model.
+#[derive(Clone, Copy, Default)]
+pub struct RecipeOptions<'a> {
+    /// The same seed and data give the same model.
+    pub seed: u64,
+    /// The number of batches, in place of the recipe's own. The published verifiers have none.
+    pub steps: Option<usize>,
+    /// Whether the scores search for better tolerances first.
+    pub refit_tolerances: bool,
+    /// Called after each step with the steps done, the steps in all and the batch's loss.
+    pub progress: Option<&'a dyn Fn(usize, usize, f32)>,
+}
+
+impl RecipeOptions<'_> {
+    fn scheduled<T>(&self, usual_steps: usize, train: impl FnOnce(&Schedule) -> T) -> T {
+        let steps = self.steps.unwrap_or(usual_steps);
+        let report = |done, loss| {
+            self.progress
+                .iter()
+                .for_each(|report| report(done, steps, loss))
+        };
+        train(&Schedule {
+            steps,
+            seed: self.seed,
+            progress: Some(&report),
+        })
+    }
+}
+
+impl Recipe {
+    /// Each comes after those that it is fitted to.
+    pub const ALL: [Self; 8] = [
+        Self::Verifier,
+        Self::Geometry,
+        Self::GeometryScores,
+        Self::Texture,
+        Self::TextureScores,
+        Self::Wedge,
+        Self::Gabor,
+        Self::Fused,
+    ];
+
+    /// What `minutia train` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verifier => "verifier",
+            Self::Geometry => "geometry",
+            Self::GeometryScores => "geometry-scores",
+            Self::Texture => "texture",
+            Self::TextureScores => "texture-scores",
+            Self::Wedge => "wedge",
+            Self::Gabor => "gabor",
+            Self::Fused => "fused",
+        }
+    }
+
+    /// Its file in a folder of models.
+    pub fn file_name(self) -> String {
+        format!("{}.model", self.name().replace('-', "_"))
+    }
+
+    /// Whether it needs an extractor's candidates in the data.
+    pub fn needs_candidates(self) -> bool {
+        !matches!(self, Self::Verifier | Self::Texture)
+    }
+
+    /// The descriptor that its scores are fitted to.
+    pub(super) fn descriptor(self) -> Option<Self> {
+        match self {
+            Self::GeometryScores => Some(Self::Geometry),
+            Self::TextureScores => Some(Self::Texture),
+            _ => None,
+        }
+    }
+
+    /// Trains the model on one thread, and returns its file's bytes. `models` are those that come
+    /// before it. Only the scores see the fingers kept aside, which no descriptor has seen.
+    pub fn train(
+        self,
+        data: &TrainingData,
+        models: &Models,
+        options: &RecipeOptions,
+    ) -> Result<Vec<u8>> {
+        let balanced = || {
+            let mut prints = data.balanced_prints();
+            prints.retain(|print| !is_kept_aside(&print.finger));
+            prints
+        };
+        let scores = |basis| {
+            let what = ScoreFit {
+                basis,
+                refit_tolerances: options.refit_tolerances,
+            };
+            let prints = data.matcher_prints(models, basis);
+            options.scheduled(ScoreModel::STEPS, |schedule| {
+                ScoreModel::fit(&prints, models, what, schedule)
+            })
+        };
+        let seed = options.seed;
+        Ok(match self {
+            Self::Verifier => options
+                .scheduled(ConvVerifier::STEPS, |schedule| {
+                    ConvVerifier::train(&balanced(), schedule)
+                })?
+                .to_bytes(),
+            Self::Geometry => {
+                let mut prints = data.matcher_prints(models, Basis::Minutiae);
+                prints.retain(|print| !is_kept_aside(&print.finger));
+                options
+                    .scheduled(GeometryModel::STEPS, |schedule| {
+                        GeometryModel::train(&prints, schedule)
+                    })?
+                    .to_bytes()
+            }
+            Self::GeometryScores => scores(Basis::Minutiae)?.to_bytes(),
+            Self::Texture => {
+                let prints = balanced();
+                let pairs = mated_pairs(&prints)?;
+                options
+                    .scheduled(TextureModel::STEPS, |schedule| {
+                        TextureModel::train(&pairs, schedule)
+                    })?
+                    .to_bytes()
+            }
+            Self::TextureScores => scores(Basis::Texture)?.to_bytes(),
+            Self::Wedge => {
+                let mut training = WedgeTraining::default();
+                training.network.seed = seed;
+                WedgeVerifier::train(&data.fitting_prints(), &training)?.to_bytes()
+            }
+            Self::Gabor => {
+                let training = GaborTraining {
+                    seed,
+                    ..GaborTraining::default()
+                };
+                GaborVerifier::train(&data.fitting_prints(), &training)?.to_bytes()
+            }
+            Self::Fused => {
+                let mut training = FusedTraining::default();
+                training.network.seed = seed;
+                FusedVerifier::train(&data.fitting_prints(), &training)?.to_bytes()
+            }
+        })
+    }
+}
+
+/// `start`, trained further on all of `data`, with no fingers kept aside.
+pub fn fine_tune(
+    start: &ConvVerifier,
+    data: &TrainingData,
+    options: &RecipeOptions,
+) -> Result<ConvVerifier> {
+    options.scheduled(ConvVerifier::FINE_TUNING_STEPS, |schedule| {
+        start.fine_tuned(&data.balanced_prints(), schedule)
+    })
+}
