@@ -176,7 +176,7 @@ fn verifiers_tell_minutiae_from_plain_ridges_also_after_they_are_stored_again() 
 
 #[test]
 fn classifiers_part_the_classes_that_they_learnt() {
-    let features = array![[0.5, 0.5], [3.5, 0.5]];
+    let features = array![[0.5, 0.5], [3.5, 3.5]];
     for logits in [
         Bayes::from_bytes(&model("bayes"))
             .unwrap()

@@ -115,6 +115,7 @@ impl Tolerances {
             t.direction,
         ];
         let is_sane = divisors.iter().all(|&value| value >= LEAST_SPREAD)
+            && t.rivalry >= 0.0
             && t.values_mut().iter().all(|value| value.abs() <= LARGEST);
         is_sane
             .then_some(t)

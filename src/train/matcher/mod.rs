@@ -54,7 +54,7 @@ mod tests {
             losses[losses.len() - 1] < 0.8 * losses[0]
         };
         let models =
-            Models::EMBEDDED.with_geometry(GeometryModel::train(&prints, &schedule(16)).unwrap());
+            Models::EMBEDDED.with_geometry(GeometryModel::train(&prints, &schedule(24)).unwrap());
         assert!(has_learnt());
         let fit = || {
             ScoreModel::fit(

@@ -73,6 +73,6 @@ fn the_descent_moves_only_the_tolerances_that_lower_the_cost() {
     );
     assert_eq!(
         mean_log_rank(&[9.0, 2.0], vec![1.0, 2.0, 3.0]),
-        3f64.ln() / 2.0
+        2f64.ln_1p() / 2.0
     );
 }
