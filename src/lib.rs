@@ -25,6 +25,7 @@
 //! Positions are pixels of the caller's image from its top left, and directions run
 //! counter-clockwise from east, as in ISO 19794-2.
 
+pub mod capture;
 #[cfg(feature = "evaluate")]
 pub mod dataset;
 #[cfg(feature = "evaluate")]

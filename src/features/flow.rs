@@ -86,6 +86,17 @@ impl<'a> Flow<'a> {
         (0..cosine.values.len()).filter(is_steady).collect()
     }
 
+    /// The coherence at a point of the ridge wave.
+    pub fn coherence_at(&self, x: f32, y: f32) -> f32 {
+        let (x, y) = self.wave_to_coarse(x, y);
+        self.coherence.between(x, y)
+    }
+
+    fn wave_to_coarse(&self, x: f32, y: f32) -> (f32, f32) {
+        let ((width, height), step) = (self.ridges.size(), 1.0 / (STEP * COARSE as f32));
+        (position(x, width, self.coherence.width, step), position(y, height, self.coherence.height, step))
+    }
+
     /// The taps that enlarge a coarse field to the samples, across and down.
     pub(super) fn enlargement(&self) -> (Taps, Taps) {
         let enlarge =

@@ -97,8 +97,9 @@ impl Flow<'_> {
             .collect();
         clear.sort_unstable();
         let clarity = clear.len() as f32 / measured as f32;
+        let middle_half = &clear[clear.len() / 4..clear.len() - clear.len() / 4];
         (clarity >= LEAST_CLARITY).then(|| RidgePeriod {
-            pixels: period_at(clear[clear.len() / 2]),
+            pixels: middle_half.iter().map(|&index| period_at(index)).sum::<f32>() / middle_half.len() as f32,
             clarity,
         })
     }

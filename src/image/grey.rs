@@ -4,7 +4,8 @@ use std::fmt;
 
 use ndarray::ArrayView2;
 
-use crate::error::{Error, Result, check_limit};
+use super::sensor::Sensor;
+use crate::error::{Error, Result, check_limit, check_range};
 use crate::geometry::STANDARD_DPI;
 
 /// The lowest resolution accepted.
@@ -23,6 +24,7 @@ pub struct Image {
     width: usize,
     height: usize,
     dpi: f32,
+    pub(super) sensor: Sensor,
 }
 
 impl Image {
@@ -41,6 +43,7 @@ impl Image {
             width,
             height,
             dpi,
+            sensor: Sensor::default(),
         })
     }
 
@@ -99,7 +102,30 @@ impl Image {
 
     /// The same pixels with another stated resolution.
     pub fn with_dpi(self, dpi: f32) -> Result<Self> {
-        Self::new(self.pixels, self.width, self.height, dpi)
+        Self::check_shape(self.width, self.height, dpi)?;
+        Ok(Self { dpi, ..self })
+    }
+
+    /// The same pixels, whose resolution is known to be right: the ridges are not asked about it,
+    /// and a comparison tries no other scale.
+    pub fn with_pinned_dpi(mut self) -> Self {
+        self.sensor.is_dpi_pinned = true;
+        self
+    }
+
+    /// The same pixels with another least contrast, for a sensor whose prints are all very faint.
+    ///
+    /// Ridges of less than [`MIN_CONTRAST`](super::MIN_CONTRAST) grey levels (their root mean square)
+    /// are by default taken for the mark that the last finger left.
+    pub fn with_min_contrast(mut self, grey_levels: f32) -> Result<Self> {
+        check_range("the least contrast", grey_levels, 0.0..=127.0)?;
+        self.sensor.min_contrast = grey_levels;
+        Ok(self)
+    }
+
+    /// Other pixels from the same sensor.
+    pub(crate) fn redrawn(&self, pixels: Vec<u8>, (width, height): (usize, usize), dpi: f32) -> Result<Self> {
+        Ok(Self { sensor: self.sensor, ..Self::new(pixels, width, height, dpi)? })
     }
 
     /// The `width × height` pixels whose top left is (`left`, `top`).
@@ -111,7 +137,8 @@ impl Image {
             )));
         }
         let start = (top * self.width + left).min(self.pixels.len());
-        Self::from_strided(&self.pixels[start..], width, height, self.width, self.dpi)
+        let crop = Self::from_strided(&self.pixels[start..], width, height, self.width, self.dpi)?;
+        Ok(Self { sensor: self.sensor, ..crop })
     }
 
     /// The negative: light ridges for dark.

@@ -8,15 +8,15 @@ pub(crate) mod plane;
 mod rescale;
 mod ridges;
 mod rotate;
+mod sensor;
 pub(crate) mod taps;
 
 pub use enhance::Enhancer;
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-#[cfg(feature = "evaluate")]
-pub(crate) use ridges::typical_variance;
-pub(crate) use ridges::{RIDGES_VERSION, WAVE_LIMIT};
+pub(crate) use ridges::{COARSE_STEP, RIDGES_VERSION, WAVE_LIMIT, typical_variance};
 pub use rotate::Turn;
+pub use sensor::MIN_CONTRAST;
 
 pub use crate::geometry::STANDARD_DPI;

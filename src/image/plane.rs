@@ -97,6 +97,41 @@ impl Plane {
         self.filtered(&taps(self.width), &taps(self.height))
     }
 
+    pub fn mapped(&self, map: impl Fn(f32) -> f32) -> Self {
+        let values = self.values.iter().copied().map(map).collect();
+        Self { values, ..*self }
+    }
+
+    /// The same turned counter-clockwise by `quarters` of a turn.
+    pub fn quarter_turned(mut self, quarters: usize) -> Self {
+        if quarters % 2 == 1 {
+            let mut turned = Self::zeros(self.height, self.width);
+            // A turn clockwise, which is the transpose seen in a mirror.
+            transpose(&self.values, self.width, &mut turned.values);
+            turned.values.chunks_exact_mut(self.height).for_each(<[f32]>::reverse);
+            self = turned;
+        }
+        if matches!(quarters % 4, 1 | 2) {
+            self.values.reverse();
+        }
+        self
+    }
+
+    /// The bilinear value at (`x`, `y`), and outside that of the border.
+    pub fn between(&self, x: f32, y: f32) -> f32 {
+        let around = |at: f32, length: usize| {
+            let at = at.clamp(0.0, (length - 1) as f32);
+            (at as usize, (at as usize + 1).min(length - 1), at - (at as usize) as f32)
+        };
+        let (left, right, across) = around(x, self.width);
+        let (top, bottom, down) = around(y, self.height);
+        let [upper, lower] = [top, bottom].map(|y| {
+            let row = &self.values[y * self.width..];
+            row[left] + (row[right] - row[left]) * across
+        });
+        upper + (lower - upper) * down
+    }
+
     /// The value nearest to (`x`, `y`), which may lie outside.
     pub fn nearest(&self, x: f32, y: f32) -> f32 {
         let index = |at: f32, length: usize| ((at + 0.5) as usize).min(length - 1);

@@ -9,18 +9,14 @@ use crate::simd::vectorised;
 impl Image {
     /// The same print at `dpi`, by cubic interpolation about the image's centre.
     pub fn rescaled(&self, dpi: f32) -> Result<Self> {
-        let (width, height) = self.size_at(dpi);
+        let (width, height) = self.size_between(self.dpi(), dpi);
         Self::check_shape(width, height, dpi)?;
-        Self::new(self.pixels_at(dpi), width, height, dpi)
+        self.redrawn(self.resampled((width, height), [self.dpi() / dpi; 2]), (width, height), dpi)
     }
 
-    pub(super) fn size_at(&self, dpi: f32) -> (usize, usize) {
-        let scaled = |length: usize| ((length as f32 * dpi / self.dpi()).round() as usize).max(1);
+    pub(super) fn size_between(&self, from_dpi: f32, to_dpi: f32) -> (usize, usize) {
+        let scaled = |length: usize| ((length as f32 * to_dpi / from_dpi).round() as usize).max(1);
         (scaled(self.width()), scaled(self.height()))
-    }
-
-    pub(super) fn pixels_at(&self, dpi: f32) -> Vec<u8> {
-        self.resampled(self.size_at(dpi), [self.dpi() / dpi; 2])
     }
 
     /// The pixels of a grid whose samples lie `steps` of this image's apart, across and down.

@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::Image;
 use super::plane::{Plane, filter_row};
+use super::sensor::Sensor;
 use super::taps::{Taps, position};
 use crate::error::{Error, Result};
 use crate::geometry::STANDARD_DPI;
@@ -22,7 +23,7 @@ const SMOOTHING: [f32; 3] = [0.27, 0.46, 0.27];
 const MEAN_SIGMA: f32 = 4.7;
 const VARIANCE_SIGMA: f32 = 7.0;
 /// The mean and the variance are smooth, so they are computed on a grid this many pixels apart.
-const COARSE_STEP: usize = 4;
+pub(crate) const COARSE_STEP: usize = 4;
 /// Added to the variance so that background stays flat: a share of the print's own, and a constant.
 const RELATIVE_FLOOR: f32 = 0.02;
 const ABSOLUTE_FLOOR: f32 = 2.0;
@@ -49,21 +50,27 @@ pub struct Ridges {
     dpi: f32,
     /// Image pixels per pixel of the wave.
     step: f32,
+    /// On the coarse grid, in grey levels: the local mean, and the root mean square around it.
+    pub(crate) mean: Plane,
+    pub(crate) contrast: Plane,
+    pub(crate) sensor: Sensor,
 }
 
 impl Ridges {
     /// Normalises `image`.
     pub fn new(image: &Image) -> Self {
+        Self::at(image, image.dpi())
+    }
+
+    /// Normalises `image` as if its resolution were `dpi`.
+    pub(crate) fn at(image: &Image, dpi: f32) -> Self {
         let image_size = (image.width(), image.height());
-        let step = image.dpi() / STANDARD_DPI;
+        let step = dpi / STANDARD_DPI;
         let (pixels, (width, height), step) = if (step - 1.0).abs() <= DPI_TOLERANCE {
             (Cow::from(image.pixels()), image_size, 1.0)
         } else {
-            (
-                image.pixels_at(STANDARD_DPI).into(),
-                image.size_at(STANDARD_DPI),
-                step,
-            )
+let size = image.size_between(dpi, STANDARD_DPI);
+(image.resampled(size, [step; 2]).into(), size, step)
         };
         let shrink = |length: usize, sigma| {
             Taps::gaussian(
@@ -94,7 +101,7 @@ impl Ridges {
         let start = pairs.len() - pixels.len();
         let detail = &mut pairs[start..];
         vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down, detail));
-        drop((pixels, mean));
+        drop(pixels);
         let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
         let mut gain = Plane::filtered_from(
             detail,
@@ -105,6 +112,7 @@ impl Ridges {
         );
 
         let floor = RELATIVE_FLOOR * typical_variance(&gain.values) + ABSOLUTE_FLOOR;
+        let contrast = gain.mapped(f32::sqrt);
         for variance in &mut gain.values {
             *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
         }
@@ -113,8 +121,11 @@ impl Ridges {
             pairs,
             size: (width, height),
             image_size,
-            dpi: image.dpi(),
+            dpi,
             step,
+            mean,
+            contrast,
+            sensor: image.sensor,
         }
     }
 
@@ -168,7 +179,7 @@ impl Ridges {
             }
             store_row(&mut pairs, y, &steps);
         }
-        Ok(Self { pairs, ..*self })
+        Ok(Self { pairs, mean: self.mean.clone(), contrast: self.contrast.clone(), ..*self })
     }
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.

@@ -91,7 +91,7 @@ impl Image {
         if matches!(quarters.rem_euclid(4), 1 | 2) {
             vectorised!(simd => reverse(simd, &mut pixels));
         }
-        Self::new(pixels, width, height, self.dpi())
+        self.redrawn(pixels, (width, height), self.dpi())
             .expect("a quarter turn keeps the sides and the area")
     }
 
@@ -114,7 +114,7 @@ impl Image {
         Self::check_shape(width, height, self.dpi())?;
         let padded = self.padded();
         let pixels = vectorised!(simd => resample(simd, &padded, &turn));
-        Self::new(pixels, width, height, self.dpi())
+        self.redrawn(pixels, (width, height), self.dpi())
     }
 
     /// The pixels inside [`MARGIN`] pixels of fill.

@@ -69,7 +69,7 @@ impl Layer {
             && self.channels.is_multiple_of(LANES)
     }
 
-    fn side_after(&self, in_side: usize) -> usize {
+    pub fn side_after(&self, in_side: usize) -> usize {
         (in_side - self.kernel) / self.stride + 1
     }
 }
@@ -91,6 +91,11 @@ impl Architecture {
 
     pub fn outputs(&self) -> usize {
         self.shapes().last().map_or(0, |shape| shape.outputs())
+    }
+
+    /// The inputs between two places of the output.
+    pub fn stride(&self) -> usize {
+        self.layers.iter().fold(1, |stride, layer| layer.stride.saturating_mul(stride))
     }
 
     pub fn write(&self, writer: &mut Writer) {
@@ -194,17 +199,18 @@ impl Shape {
 
     /// Where each window of `samples` inputs starts, in the order of the outputs.
     pub fn windows(&self, samples: usize) -> Vec<usize> {
-        let (down, across) = (
-            self.layer.stride * self.in_row(),
-            self.layer.stride * self.in_channels,
-        );
         let mut starts = Vec::with_capacity(samples * self.side * self.side);
         for sample in 0..samples {
-            for y in 0..self.side {
-                starts
-                    .extend((0..self.side).map(|x| sample * self.inputs() + y * down + x * across));
-            }
+            self.add_windows(sample * self.inputs(), (self.side, self.side), self.in_row(), &mut starts);
         }
         starts
+    }
+
+    /// The same for so many `outputs` across and down, of rows of `in_row` inputs from `first` on.
+    pub fn add_windows(&self, first: usize, outputs: (usize, usize), in_row: usize, starts: &mut Vec<usize>) {
+        let (down, across) = (self.layer.stride * in_row, self.layer.stride * self.in_channels);
+        for y in 0..outputs.1 {
+            starts.extend((0..outputs.0).map(|x| first + y * down + x * across));
+        }
     }
 }

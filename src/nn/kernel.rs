@@ -33,6 +33,13 @@ pub(crate) struct PackedLayer {
     pub scales: Vec<f32>,
 }
 
+/// A layer's input, and the bytes in each of its rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    pub bytes: &'a [u8],
+    pub length: usize,
+}
+
 /// What a layer writes: bytes for the next layer, or the network's own outputs.
 pub(crate) trait Output: Sized {
     fn store<S: Simd>(values: S::f32s, negative_slope: f32, out: &mut [Self]);
@@ -64,7 +71,7 @@ impl Output for f32 {
 pub(crate) fn run_layer<S: DotBytes, T: Output>(
     simd: S,
     layer: &PackedLayer,
-    input: &[u8],
+    input: Rows,
     windows: &[usize],
     out: &mut [T],
 ) {
@@ -95,7 +102,7 @@ pub(crate) fn run_layer<S: DotBytes, T: Output>(
 fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
     simd: S,
     layer: &PackedLayer,
-    input: &[u8],
+    Rows { bytes: input, length }: Rows,
     windows: &[usize],
     column: usize,
     out: &mut [T],
@@ -111,7 +118,7 @@ fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
     let mut sums: [_; ROWS] = std::array::from_fn(|_| first);
     let (weights, mut at) = (&*layer.weights, 4 * column);
     // All windows span as many fours, so one check of bounds serves every row.
-    let in_row = shape.in_row() / 4;
+    let in_row = length / 4;
     let span = (shape.layer.kernel - 1) * in_row + run;
     let mut rows = [fours(input, span); ROWS];
     unrolled!(r < ROWS => rows[r] = fours(&input[windows[r]..], span));

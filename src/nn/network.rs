@@ -4,7 +4,7 @@ use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::architecture::Architecture;
-use super::kernel::{PackedLayer, TILE_ROWS, run_layer};
+use super::kernel::{PackedLayer, Rows, TILE_ROWS, run_layer};
 use crate::error::Result;
 use crate::simd::{bytes::round_small, level, vectorised};
 use crate::stored::{Reader, Writer};
@@ -76,15 +76,48 @@ impl Network {
             for (index, (layer, windows)) in self.layers.iter().zip(&self.windows).enumerate() {
                 let windows =
                     &windows[..(count * layer.shape.side.pow(2)).next_multiple_of(TILE_ROWS)];
+                let input = Rows { bytes: &from, length: layer.shape.in_row() };
                 if index + 1 == self.layers.len() {
-                    vectorised!(level, simd => run_layer(simd, layer, &from, windows, results));
+                    vectorised!(level, simd => run_layer(simd, layer, input, windows, results));
                 } else {
-                    vectorised!(level, simd => run_layer(simd, layer, &from, windows, &mut to));
+                    vectorised!(level, simd => run_layer(simd, layer, input, windows, &mut to));
                     std::mem::swap(&mut from, &mut to);
                 }
             }
         }
         results.truncate(samples * outputs);
+        results
+    }
+
+    /// The outputs at every place of a plane that is larger than one input, row by row. The places
+    /// lie [`stride`](Architecture::stride) apart, and share their first layers' work.
+    ///
+    /// `input(y, values)` writes row y. A row holds a multiple of four values.
+    pub fn run_over(&self, mut size: (usize, usize), mut input: impl FnMut(usize, &mut [f32])) -> Vec<f32> {
+        let scale = INPUT_LEVELS as f32 / self.architecture.input_limit;
+        let mut row = vec![0.0; size.0 * self.architecture.channels];
+        let (mut bytes, mut results) = (vec![0; row.len() * size.1], Vec::new());
+        for (y, bytes) in bytes.chunks_exact_mut(row.len()).enumerate() {
+            input(y, &mut row);
+            vectorised!(simd => round_inputs(simd, &row, scale, bytes));
+        }
+        for (index, layer) in self.layers.iter().enumerate() {
+            let (shape, channels) = (&layer.shape, layer.shape.layer.channels);
+            let input = Rows { bytes: &bytes, length: size.0 * shape.in_channels };
+            size = (shape.layer.side_after(size.0), shape.layer.side_after(size.1));
+            let mut windows = Vec::with_capacity(size.0 * size.1 + TILE_ROWS);
+            shape.add_windows(0, size, input.length, &mut windows);
+            windows.resize(windows.len().next_multiple_of(TILE_ROWS), 0);
+            if index + 1 == self.layers.len() {
+                results = vec![0.0; windows.len() * channels];
+                vectorised!(simd => run_layer(simd, layer, input, &windows, &mut results));
+                results.truncate(size.0 * size.1 * channels);
+            } else {
+                let mut next = vec![0; windows.len() * channels];
+                vectorised!(simd => run_layer(simd, layer, input, &windows, &mut next));
+                bytes = next;
+            }
+        }
         results
     }
 

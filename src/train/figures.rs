@@ -30,7 +30,7 @@ pub(super) fn figures(
     };
     let [impostor, genuine] = match recipe {
         // They are measured through their scores.
-        Recipe::Geometry | Recipe::Texture => Samples::default(),
+        Recipe::Finder | Recipe::Geometry | Recipe::Texture => Samples::default(),
         Recipe::GeometryScores => scores(models, Basis::Minutiae, data)?,
         Recipe::TextureScores => scores(models, Basis::Texture, data)?,
         _ => probabilities(&*verifier_from_bytes(bytes)?, data)?,

@@ -7,6 +7,7 @@ mod augment;
 mod classifiers;
 mod data;
 mod figures;
+mod finder;
 mod loss;
 mod manifest;
 mod matcher;

@@ -4,6 +4,7 @@ use super::data::TrainingData;
 use super::matcher::{ScoreFit, mated_pairs};
 use super::schedule::Schedule;
 use super::verifier::{FusedTraining, GaborTraining, WedgeTraining};
+use crate::capture::Finder;
 use crate::dataset::is_kept_aside;
 use crate::engine::Models;
 use crate::error::Result;
@@ -14,6 +15,8 @@ use crate::verify::{ConvVerifier, FusedVerifier, GaborVerifier, WedgeVerifier};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Recipe {
+    /// The network that finds the fingers in an image.
+    Finder,
     /// The default verifier, which also corrects.
     Verifier,
     /// The matcher's descriptor for minutiae alone.
@@ -63,7 +66,7 @@ impl RecipeOptions<'_> {
 
 impl Recipe {
     /// Each comes after those that it is fitted to.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [Self::Finder,
         Self::Verifier,
         Self::Geometry,
         Self::GeometryScores,
@@ -77,6 +80,7 @@ impl Recipe {
     /// What `minutia train` calls it.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Finder => "finder",
             Self::Verifier => "verifier",
             Self::Geometry => "geometry",
             Self::GeometryScores => "geometry-scores",
@@ -95,7 +99,7 @@ impl Recipe {
 
     /// Whether it needs an extractor's candidates in the data.
     pub fn needs_candidates(self) -> bool {
-        !matches!(self, Self::Verifier | Self::Texture)
+        !matches!(self, Self::Finder | Self::Verifier | Self::Texture)
     }
 
     /// The descriptor that its scores are fitted to.
@@ -132,6 +136,7 @@ impl Recipe {
         };
         let seed = options.seed;
         Ok(match self {
+            Self::Finder => options.scheduled(Finder::STEPS, |schedule| Finder::train(&balanced(), schedule))?.to_bytes(),
             Self::Verifier => options
                 .scheduled(ConvVerifier::STEPS, |schedule| {
                     ConvVerifier::train(&balanced(), schedule)

@@ -119,7 +119,7 @@ fn degraded<S: Simd>(_: S, image: &Image, severity: f32, rng: &mut Rng) -> (Imag
 
 /// 0 for the image's paper and 1 for its darkest ridges.
 #[inline(always)]
-fn ink_of(image: &Image) -> Plane {
+pub(crate) fn ink_of(image: &Image) -> Plane {
     let mut greys: Vec<u8> = image.pixels().iter().copied().step_by(97).collect();
     greys.sort_unstable();
     let (dark, light) = (
@@ -141,7 +141,7 @@ fn ink_of(image: &Image) -> Plane {
 
 /// Smooth noise within ±1 whose features are `grain` pixels wide and high.
 #[inline(always)]
-fn noise(like: &Plane, grain: (f32, f32), rng: &mut Rng) -> Plane {
+pub(crate) fn noise(like: &Plane, grain: (f32, f32), rng: &mut Rng) -> Plane {
     let count = |length: usize, grain: f32| (length as f32 / grain) as usize + 2;
     let mut knots = Plane::zeros(count(like.width, grain.0), count(like.height, grain.1));
     let mut bytes = vec![0; knots.values.len()];

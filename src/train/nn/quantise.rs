@@ -55,6 +55,15 @@ impl FloatNetwork {
 }
 
 impl Network {
+    /// The same weights over inputs of another side, since no layer depends on it.
+    pub fn with_side(mut self, side: usize) -> Self {
+        self.architecture.side = side;
+        for (layer, shape) in self.layers.iter_mut().zip(self.architecture.shapes()) {
+            layer.shape = shape;
+        }
+        Self::new(self.architecture, self.layers, self.units)
+    }
+
     /// The same network in `f32`, to train further.
     pub fn to_float(&self) -> FloatNetwork {
         let unpack = |(index, layer): (usize, &PackedLayer)| {

@@ -6,7 +6,7 @@ use super::samples::{Scene, Target};
 use crate::error::{Error, Result};
 use crate::nn::logistic;
 use crate::nn::{PatchDesign, PatchNetwork};
-use crate::train::loss::cross_entropy;
+use crate::train::loss::{cross_entropy, huber};
 use crate::train::nn::{FloatNetwork, Trainer};
 use crate::train::schedule::Schedule;
 use crate::verify::conv::{OUTPUTS, VERSION_1, VERSION_1_THRESHOLD, output};
@@ -26,8 +26,6 @@ const KIND_WEIGHT: f32 = 0.1;
 const REACHABLE_WEIGHT: f32 = 0.2;
 /// A false candidate's correction need only land near enough for a second look.
 const FAR_WEIGHT: f32 = 0.3;
-/// Errors of the correction count by their size beyond this, so that wrong labels pull little.
-const HUBER_KNEE: f32 = 0.25;
 
 impl ConvVerifier {
     /// The steps that the embedded model was trained for.
@@ -125,10 +123,9 @@ fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
     for (index, truth) in
         (output::ALONG..=output::TURN).zip(target.correction.into_iter().flatten())
     {
-        let error = outputs[index] - truth;
-        let size = error.hypot(HUBER_KNEE);
-        slopes[index] = weight * error / size;
-        total += weight * (size - HUBER_KNEE);
+        let (loss, slope) = huber(outputs[index] - truth);
+        slopes[index] = weight * slope;
+        total += weight * loss;
     }
     total
 }

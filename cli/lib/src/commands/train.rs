@@ -33,6 +33,8 @@ pub enum Model {
         #[arg(long, value_name = "FILE")]
         fine_tune: Option<Option<PathBuf>>,
     },
+    /// The network that finds the fingers in an image.
+    Finder(Common),
     /// The descriptor of the ridges around a minutia.
     Texture(Common),
     /// The verifier of wedge energies and a 180-10-1 network.
@@ -101,6 +103,7 @@ pub fn run(model: &Model) -> Result<()> {
             })
         }
         Model::Verifier { common, .. } => common.recipe(Recipe::Verifier, None),
+        Model::Finder(common) => common.recipe(Recipe::Finder, None),
         Model::Texture(common) => common.recipe(Recipe::Texture, None),
         Model::Wedge(common) => common.recipe(Recipe::Wedge, None),
         Model::Gabor(common) => common.recipe(Recipe::Gabor, None),
