@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::fault::Fault;
+
 /// The result of every call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -61,6 +63,12 @@ pub enum Error {
     /// The image shows no ridges.
     #[error("no finger found in the image")]
     NoFinger,
+    /// The image shows something of a finger, but no print to go by.
+    #[error("bad capture: {0}; {advice}", advice = .0.advice())]
+    BadCapture(Fault),
+    /// No finger gives such a list of minutiae, and two such lists would match each other.
+    #[error("these are no finger's minutiae: {0}")]
+    ImplausibleMinutiae(&'static str),
     /// There are too few minutiae to tell one finger from another.
     #[error("too few minutiae: {found}, where {needed} are needed")]
     TooFewMinutiae {
@@ -69,7 +77,7 @@ pub enum Error {
         /// The fewest that will do.
         needed: usize,
     },
-    /// The ridges are too fine or too coarse for a finger at the stated resolution.
+    /// The ridges are too fine or too coarse for a finger even at twice or half the stated resolution.
     #[error(
         "a ridge period of {period:.1} px contradicts the stated {stated_dpi:.0} dpi; it suggests about {likely_dpi:.0} dpi"
     )]
@@ -128,6 +136,17 @@ impl Error {
             Self::InFile { cause, .. } => cause.without_file(),
             _ => self,
         }
+    }
+
+    /// Whether the print itself is unusable, so that another capture may succeed.
+    pub fn is_bad_capture(&self) -> bool {
+        matches!(
+            self.without_file(),
+            Self::NoFinger
+                | Self::BadCapture(_)
+                | Self::TooFewMinutiae { .. }
+                | Self::ResolutionMismatch { .. }
+        )
     }
 
     pub(crate) fn malformed(format: &'static str, reason: impl ToString) -> Self {

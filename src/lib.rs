@@ -48,6 +48,7 @@ pub mod verify;
 
 mod engine;
 mod error;
+mod fault;
 #[cfg(feature = "capi")]
 mod ffi;
 mod geometry;

@@ -52,7 +52,8 @@ impl Finder {
     /// The model that comes with the library.
     pub fn embedded() -> &'static Self {
         static MODEL: LazyLock<Finder> = LazyLock::new(|| {
-            Finder::from_bytes(include_bytes!("../../models/finder.model")).expect("the embedded model is whole")
+            Finder::from_bytes(include_bytes!("../../models/finder.model"))
+                .expect("the embedded model is whole")
         });
         &MODEL
     }
@@ -66,14 +67,17 @@ impl Finder {
             let fits = design.spacing == SPACING as f32
                 && architecture.stride() == CELL / SPACING
                 && architecture.side >= architecture.stride();
-            fits.then_some(Self { network }).ok_or_else(|| description.malformed("its cells are of another size"))
+            fits.then_some(Self { network })
+                .ok_or_else(|| description.malformed("its cells are of another size"))
         })
     }
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
         let description = described(|description| self.network.design().write(description));
-        ModelFile::write(FORMAT, &description, |weights| self.network.network.write(weights))
+        ModelFile::write(FORMAT, &description, |weights| {
+            self.network.network.write(weights)
+        })
     }
 
     /// Names the model.
@@ -91,7 +95,12 @@ impl Finder {
         let outputs = network.run_over(size, |y, row| padded_row(&input, size, y, row));
         std::array::from_fn(|output| {
             let values = outputs[output..].iter().copied().step_by(OUTPUTS).collect();
-            Plane { values, width: cells.0, height: cells.1 }.quarter_turned(4 - quarters)
+            Plane {
+                values,
+                width: cells.0,
+                height: cells.1,
+            }
+            .quarter_turned(4 - quarters)
         })
     }
 }
@@ -99,14 +108,19 @@ impl Finder {
 /// What the network reads: `halved`, the wave at half resolution with `border` zeros around it,
 /// with part of the contrast put back that it has beside `reference`.
 pub(crate) fn input(ridges: &Ridges, (halved, border): (&Plane, usize), reference: f32) -> Plane {
-    let gain = ridges.contrast.mapped(|contrast| (contrast / reference).min(MAX_RELATIVE_CONTRAST).sqrt());
+    let gain = ridges
+        .contrast
+        .mapped(|contrast| (contrast / reference).min(MAX_RELATIVE_CONTRAST).sqrt());
     let step = SPACING as f32 / COARSE_STEP as f32;
     let enlarge = |from, to: usize| Taps::linear(from, to - 2 * border, step);
     let mut input = (gain.filtered_across(&enlarge(gain.width, halved.width)))
         .filtered_down(&enlarge(gain.height, halved.height));
     let rows = halved.values.chunks_exact(halved.width).skip(border);
     for (gains, row) in input.values.chunks_exact_mut(input.width).zip(rows) {
-        gains.iter_mut().zip(&row[border..]).for_each(|(gain, wave)| *gain *= wave);
+        gains
+            .iter_mut()
+            .zip(&row[border..])
+            .for_each(|(gain, wave)| *gain *= wave);
     }
     input
 }
@@ -135,9 +149,14 @@ fn quarters_to_standard(input: &Plane) -> usize {
     for (y, row) in input.values.chunks_exact(input.width).enumerate() {
         let row = ndarray::ArrayView1::from(row);
         down += row.dot(&row) * from_middle(y, input.height);
-        columns.iter_mut().zip(row.as_slice().unwrap_or_default()).for_each(|(sum, value)| *sum += value * value);
+        columns
+            .iter_mut()
+            .zip(row.as_slice().unwrap_or_default())
+            .for_each(|(sum, value)| *sum += value * value);
     }
-    let right: f32 = (columns.iter().enumerate()).map(|(x, sum)| sum * from_middle(x, input.width)).sum();
+    let right: f32 = (columns.iter().enumerate())
+        .map(|(x, sum)| sum * from_middle(x, input.width))
+        .sum();
     match (right.abs() >= down.abs(), right >= 0.0, down >= 0.0) {
         (true, true, _) => 0,
         (false, _, true) => 1,

@@ -1,6 +1,7 @@
 //! The calls that need no engine: they use the embedded one.
 
 use super::engine::Engine;
+use super::found::FoundFinger;
 use crate::error::Result;
 use crate::extract::BuiltinExtractor;
 use crate::geometry::Minutia;
@@ -8,11 +9,12 @@ use crate::image::Image;
 use crate::matching::{Comparison, Matcher, Similarity, Template, TextureModel};
 
 impl Template {
-    /// Finds the minutiae of `image` and describes the ridges around them.
+    /// Finds the one finger in `image`, its minutiae, and describes the ridges around them.
     ///
     /// An image that cannot give a template says why: [`NoFinger`](crate::Error::NoFinger),
-    /// [`TooFewMinutiae`](crate::Error::TooFewMinutiae) or
-    /// [`ResolutionMismatch`](crate::Error::ResolutionMismatch).
+    /// [`BadCapture`](crate::Error::BadCapture), [`TooFewMinutiae`](crate::Error::TooFewMinutiae) or
+    /// [`ResolutionMismatch`](crate::Error::ResolutionMismatch). For several fingers, see
+    /// [`Image::fingers`].
     pub fn from_image(image: &Image) -> Result<Self> {
         Engine::embedded().template(image)
     }
@@ -20,7 +22,8 @@ impl Template {
     /// A template of minutiae alone, as from an xyt file or an ISO record, found at `dpi`.
     ///
     /// A minutia that is listed twice counts once. Of more than [`MAX_TEMPLATE_MINUTIAE`] it keeps
-    /// those of the highest quality. Fewer than [`MIN_TEMPLATE_MINUTIAE`] give [`Error::TooFewMinutiae`].
+    /// those of the highest quality. Fewer than [`MIN_TEMPLATE_MINUTIAE`] give [`Error::TooFewMinutiae`],
+    /// and a list that no finger gives [`ImplausibleMinutiae`](crate::Error::ImplausibleMinutiae).
     ///
     /// [`MAX_TEMPLATE_MINUTIAE`]: crate::matching::MAX_TEMPLATE_MINUTIAE
     /// [`MIN_TEMPLATE_MINUTIAE`]: crate::matching::MIN_TEMPLATE_MINUTIAE
@@ -32,7 +35,7 @@ impl Template {
     /// A template of the caller's minutiae and of the ridges around them, which matches far better.
     ///
     /// It keeps and refuses minutiae as [`from_minutiae`](Self::from_minutiae) does, and also
-    /// refuses any that lie outside the image.
+    /// refuses any that lie outside the image. Those that lie on no living finger are left out.
     pub fn from_minutiae_and_image(minutiae: &[Minutia], image: &Image) -> Result<Self> {
         Engine::embedded().template_from_minutiae_and_image(minutiae, image)
     }
@@ -60,6 +63,16 @@ impl BuiltinExtractor<'_> {
     /// [`Template::from_image`] with this extractor's verifier and threshold.
     pub fn template(&self, image: &Image) -> Result<Template> {
         Engine::embedded().template_by(self, image)
+    }
+}
+
+impl Image {
+    /// Every finger in the image, and at least one: from left to right for a hand, and row by row
+    /// for a card. Lower joints, residue and the edges of neighbours are left out.
+    ///
+    /// An image with no finger to go by says why, as for [`Template::from_image`].
+    pub fn fingers(&self) -> Result<Vec<FoundFinger>> {
+        Engine::embedded().fingers(self)
     }
 }
 

@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::found::FoundFinger;
 use super::models::Models;
+use crate::capture::{Capture, captures, only_capture};
 use crate::error::{Error, Result};
 use crate::extract::{BuiltinExtractor, Extractor};
 use crate::geometry::Minutia;
-use crate::image::{Image, Ridges};
+use crate::image::Image;
+use crate::matching::scale::are_comparable;
 use crate::matching::side::Side;
 use crate::matching::{Basis, Comparison, Matcher, Similarity, Template, comparison};
 use crate::nn::logistic;
@@ -63,8 +66,38 @@ impl Engine {
         &self.models
     }
 
-    /// The extractor that [`template`](Self::template) uses.
-    pub fn extractor(&self) -> BuiltinExtractor<'_> {
+    /// [`Image::fingers`] with this engine's models.
+    pub fn fingers(&self, image: &Image) -> Result<Vec<FoundFinger>> {
+        let found = |capture: Capture| {
+            let (bounds, faults) = (capture.bounds, capture.assessment.faults.clone());
+            let template = match self
+                .models
+                .template(&self.extractor(), capture, image.dpi())
+            {
+                Err(Error::NoFinger) => return None,
+                Err(Error::TooFewMinutiae { .. }) => None,
+                Err(error) => return Some(Err(error)),
+                Ok(template) => Some(template),
+            };
+            let quality = template
+                .as_ref()
+                .map_or(0.0, |template| self.quality(template));
+            Some(Ok(FoundFinger::new(bounds, faults, quality, template)))
+        };
+        let fingers = captures(self.models.finder(), image)?
+            .into_iter()
+            .filter_map(found);
+        Some(fingers.collect::<Result<Vec<_>>>()?)
+            .filter(|all| !all.is_empty())
+            .ok_or(Error::NoFinger)
+    }
+
+    /// The minutiae of the one finger in `image`, best first.
+    pub fn minutiae(&self, image: &Image) -> Result<Vec<Minutia>> {
+        self.extractor().extract_with(self.models.finder(), image)
+    }
+
+    fn extractor(&self) -> BuiltinExtractor<'_> {
         BuiltinExtractor::new(self.models.verifier())
     }
 
@@ -78,17 +111,16 @@ impl Engine {
         extractor: &BuiltinExtractor,
         image: &Image,
     ) -> Result<Template> {
-        let ridges = Ridges::new(image);
-        Template::from_ridges(
-            &ridges,
-            &extractor.minutiae(image, &ridges)?,
-            self.models.texture(),
+        self.models.template(
+            extractor,
+            only_capture(self.models.finder(), image)?,
+            image.dpi(),
         )
     }
 
     /// [`Template::from_minutiae`] with this engine's models.
     pub fn template_from_minutiae(&self, minutiae: &[Minutia], dpi: f32) -> Result<Template> {
-        let template = Template::selected(minutiae, dpi)?;
+        let template = Template::selected(minutiae, dpi)?.checked()?;
         template.geometry(self.models.geometry());
         Ok(template)
     }
@@ -99,7 +131,7 @@ impl Engine {
         minutiae: &[Minutia],
         image: &Image,
     ) -> Result<Template> {
-        Template::from_ridges(&Ridges::new(image), minutiae, self.models.texture())
+        self.models.template_of_minutiae(minutiae, image)
     }
 
     /// [`Template::compare`] with this engine's models.
@@ -121,7 +153,7 @@ impl Engine {
         let basis = self.basis_of(template);
         let inputs = self.side(template, basis).features.inputs();
         let network = &self.models.scores(basis).quality;
-        logistic(vectorised!(simd => network.run(simd, &inputs)))
+        template.capture_quality * logistic(vectorised!(simd => network.run(simd, &inputs)))
     }
 
     /// The most that this engine can compare `template` by.
@@ -133,9 +165,11 @@ impl Engine {
     }
 
     fn basis_between(&self, a: &Template, b: &Template) -> Basis {
-        match self.basis_of(a) {
-            Basis::Texture => self.basis_of(b),
-            Basis::Minutiae => Basis::Minutiae,
+        match (self.basis_of(a), self.basis_of(b)) {
+            (Basis::Texture, Basis::Texture) if are_comparable(a.scale(), b.scale()) => {
+                Basis::Texture
+            }
+            _ => Basis::Minutiae,
         }
     }
 

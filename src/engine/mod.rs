@@ -6,8 +6,11 @@ mod embedded;
     reason = "the file holds the type of its name"
 )]
 mod engine;
+mod enrolment;
+mod found;
 mod models;
 
 pub use embedded::BuiltinMatcher;
 pub use engine::Engine;
+pub use found::FoundFinger;
 pub use models::Models;

@@ -1,8 +1,9 @@
-//! The five models of the built-in extractor and matcher.
+//! The models of the built-in extractor and matcher.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use crate::capture::Finder;
 use crate::error::{Error, Result};
 use crate::formats::read_file;
 use crate::matching::{Basis, GeometryModel, ScoreModel, TextureModel};
@@ -39,7 +40,10 @@ macro_rules! embedded {
 
 type Put = fn(Models, &[u8]) -> Result<Models>;
 const SCORES: Put = |models, bytes| Ok(models.with_scores(ScoreModel::from_bytes(bytes)?));
-const FILES: [(&str, Put); 5] = [
+const FILES: [(&str, Put); 6] = [
+    ("finder.model", |models, bytes| {
+        Ok(models.with_finder(Finder::from_bytes(bytes)?))
+    }),
     ("verifier.model", |models, bytes| {
         Ok(models.with_verifier(ConvVerifier::from_bytes(bytes)?))
     }),
@@ -57,6 +61,7 @@ const FILES: [(&str, Put); 5] = [
 /// in their place. They need not fit each other yet, as between two stages of training.
 #[derive(Clone)]
 pub struct Models {
+    finder: Slot<Finder>,
     verifier: Slot<ConvVerifier>,
     texture: Slot<TextureModel>,
     geometry: Slot<GeometryModel>,
@@ -67,6 +72,7 @@ pub struct Models {
 impl Models {
     /// The models that come with the library.
     pub const EMBEDDED: Self = Self {
+        finder: Slot::Embedded(Finder::embedded),
         verifier: Slot::Embedded(ConvVerifier::embedded),
         texture: embedded!(TextureModel, "texture.model"),
         geometry: embedded!(GeometryModel, "geometry.model"),
@@ -78,8 +84,8 @@ impl Models {
 
     /// The embedded models, with those in `folder` in their place.
     ///
-    /// It reads `verifier.model`, `texture.model`, `geometry.model`, `texture_scores.model` and
-    /// `geometry_scores.model`. A folder that has none of them is an error.
+    /// It reads `finder.model`, `verifier.model`, `texture.model`, `geometry.model`,
+    /// `texture_scores.model` and `geometry_scores.model`. A folder that has none of them is an error.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let names = FILES.map(|(name, _)| name).join(", ");
         let none = || Error::InvalidArgument(format!("it holds none of {names}")).in_file(&folder);
@@ -98,6 +104,14 @@ impl Models {
             }
         }
         Ok(found.then_some(models))
+    }
+
+    /// With another network to find the fingers.
+    pub fn with_finder(self, model: Finder) -> Self {
+        Self {
+            finder: Slot::Own(model.into()),
+            ..self
+        }
     }
 
     /// With another network to judge and correct the extractor's candidates.
@@ -129,6 +143,11 @@ impl Models {
         let basis = model.basis();
         self.scores[basis as usize] = Slot::Own(model.into());
         self
+    }
+
+    /// The network that finds the fingers.
+    pub fn finder(&self) -> &Finder {
+        self.finder.get()
     }
 
     /// The network that judges and corrects candidates.
@@ -164,6 +183,7 @@ impl Models {
 impl std::fmt::Debug for Models {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Models")
+            .field("finder", &self.finder().id())
             .field("verifier", &self.verifier().id())
             .field("texture", &self.texture().id())
             .field("geometry", &self.geometry().id())

@@ -235,7 +235,7 @@ fn score<F>(matcher: &impl Matcher<F>, pair: Option<[&F; 2]>) -> Scored {
         Ok(score) => Err(Error::Callback(
             format!("the matcher's score is {score}").into(),
         )),
-        Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => Ok(None),
+        Err(error) if error.is_bad_capture() => Ok(None),
         Err(error) => Err(error),
     }
 }

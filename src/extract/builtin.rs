@@ -1,12 +1,12 @@
 //! The built-in extractor: zeros of the ridge wave, judged and corrected by the verifier.
 
 use super::extractor::Extractor;
-use super::resolution::check_resolution;
-use crate::error::{Error, Result, check_range};
-use crate::features::Flow;
+use crate::capture::scan::Scan;
+use crate::capture::{Finder, only_capture};
+use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
-use crate::image::{Image, Ridges};
-use crate::verify::{ConvVerifier, best_distinct, eased, minutiae_show_finger};
+use crate::image::Image;
+use crate::verify::{ConvVerifier, best_distinct, eased};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
 const THRESHOLD: f32 = 0.3;
@@ -38,22 +38,32 @@ impl<'a> BuiltinExtractor<'a> {
         }
     }
 
-    /// The minutiae of `image`, whose ridges are `ridges`, best first.
-    pub(crate) fn minutiae(&self, image: &Image, ridges: &Ridges) -> Result<Vec<Minutia>> {
+    /// The minutiae of the one finger that `finder` finds in `image`.
+    pub(crate) fn extract_with(&self, finder: &Finder, image: &Image) -> Result<Vec<Minutia>> {
+        let capture = only_capture(finder, image)?;
+        Ok(self
+            .minutiae(&capture.scan)?
+            .iter()
+            .map(|minutia| capture.placed(minutia))
+            .collect())
+    }
+
+    /// The minutiae of what is living in `scan`, best first.
+    pub(crate) fn minutiae(&self, scan: &Scan) -> Result<Vec<Minutia>> {
         check_range("the threshold", self.threshold, 0.0..=1.0)?;
-        let flow = Flow::new(ridges);
-        let period = flow.period();
-        check_resolution(image, period)?;
-        let assessed = self
+        let trust = |minutia: &Minutia| scan.survey.trust(&scan.ridges, minutia);
+        let mut candidates = scan.flow().zeros();
+        candidates.retain(|zero| trust(zero) > 0.0);
+        let mut assessed = self
             .verifier
-            .look_again(ridges, &flow.zeros(), FURTHER_LOOKS);
-        let kept = best_distinct(&assessed, ridges.dpi(), |count| {
+            .look_again(&scan.ridges, &candidates, FURTHER_LOOKS);
+        assessed
+            .iter_mut()
+            .for_each(|minutia| minutia.quality *= trust(minutia));
+        let kept = best_distinct(&assessed, scan.ridges.dpi(), |count| {
             eased(self.threshold, count)
         });
         let minutiae: Vec<Minutia> = kept.iter().map(|kept| kept.minutia).collect();
-        if period.is_none() && !minutiae_show_finger(ridges, &minutiae) {
-            return Err(Error::NoFinger);
-        }
         // Doubtful minutiae may fill up a list, but are worth nothing alone.
         let has_any = minutiae
             .first()
@@ -65,8 +75,8 @@ impl<'a> BuiltinExtractor<'a> {
 impl Extractor for BuiltinExtractor<'_> {
     type Features = Vec<Minutia>;
 
-    /// The minutiae, best first; or [`Error::NoFinger`] or [`Error::ResolutionMismatch`].
+    /// The minutiae, best first; or why the image has not one finger to go by.
     fn extract(&self, image: &Image) -> Result<Vec<Minutia>> {
-        self.minutiae(image, &Ridges::new(image))
+        self.extract_with(Finder::embedded(), image)
     }
 }

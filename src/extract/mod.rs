@@ -2,7 +2,6 @@
 
 mod builtin;
 mod extractor;
-mod resolution;
 
 pub use builtin::BuiltinExtractor;
 pub use extractor::{Extractor, Verified};

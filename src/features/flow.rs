@@ -3,8 +3,11 @@
 //! Everything here lies on a grid of half the wave's resolution that shares the image's centre,
 //! so it turns exactly with the image.
 
+use std::borrow::Cow;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use num_complex::Complex32;
 
 use crate::image::Ridges;
 use crate::image::plane::Plane;
@@ -14,7 +17,7 @@ use crate::simd::vectorised;
 /// Pixels of the wave between samples.
 pub(super) const STEP: f32 = 2.0;
 /// Samples of zero around the image, as many as a filter reaches.
-pub(super) const BORDER: usize = 4;
+pub(crate) const BORDER: usize = 4;
 /// Samples between the points of the coarse grid that holds the smooth fields.
 const COARSE: usize = 3;
 /// The structure tensor's window, in samples.
@@ -24,27 +27,27 @@ const MASK_SIGMA: f32 = 2.0;
 /// Gradient energy that counts as none, so that flat background has no coherence.
 const ENERGY_FLOOR: f32 = 0.02;
 /// The least pooled coherence of the foreground.
-pub(super) const FOREGROUND: f32 = 0.2;
-
-/// The least length of the doubled angles' mean over this many coarse points, for steady flow.
-const STEADY: f32 = 0.4;
-const STEADY_SIGMA: f32 = 2.5;
+pub(crate) const FOREGROUND: f32 = 0.2;
 
 /// The ridge orientation and foreground of a print.
 pub(crate) struct Flow<'a> {
-    pub(super) ridges: &'a Ridges,
+    pub ridges: &'a Ridges,
     /// The wave at half resolution.
-    pub(super) wave: Plane,
+    pub(super) wave: Cow<'a, Plane>,
     /// The cosine and sine of twice the angle of the ridges' normal, times their coherence,
     /// on the coarse grid.
-    pub(super) doubled: [Plane; 2],
+    pub doubled: [Plane; 2],
     /// On the coarse grid: near 1 on parallel ridges, near 0 on noise and on nothing.
-    pub(super) coherence: Plane,
+    pub coherence: Plane,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(ridges: &'a Ridges) -> Self {
-        let wave = ridges.halved(BORDER);
+        Self::of(ridges, Cow::Owned(ridges.halved(BORDER)))
+    }
+
+    /// The same, given what [`Ridges::halved`] gave for a [`BORDER`].
+    pub fn of(ridges: &'a Ridges, wave: Cow<'a, Plane>) -> Self {
         let shrink = |length: usize| {
             Taps::gaussian(length, length.div_ceil(COARSE), COARSE as f32, TENSOR_SIGMA)
         };
@@ -74,27 +77,25 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The coarse points around which the ridges keep one direction for longer than noise does.
-    pub(super) fn steady_points(&self) -> Vec<usize> {
-        let [cosine, sine] = self
-            .doubled
-            .each_ref()
-            .map(|field| field.blurred(STEADY_SIGMA));
-        let is_steady = |&index: &usize| {
-            cosine.values[index].powi(2) + sine.values[index].powi(2) > STEADY.powi(2)
-        };
-        (0..cosine.values.len()).filter(is_steady).collect()
-    }
-
     /// The coherence at a point of the ridge wave.
+    #[cfg(feature = "train")]
     pub fn coherence_at(&self, x: f32, y: f32) -> f32 {
         let (x, y) = self.wave_to_coarse(x, y);
         self.coherence.between(x, y)
     }
 
+    /// The cosine and sine of twice the normal's angle at a point of the wave, times their coherence.
+    pub fn doubled_at(&self, x: f32, y: f32) -> Complex32 {
+        let (x, y) = self.wave_to_coarse(x, y);
+        Complex32::new(self.doubled[0].between(x, y), self.doubled[1].between(x, y))
+    }
+
     fn wave_to_coarse(&self, x: f32, y: f32) -> (f32, f32) {
         let ((width, height), step) = (self.ridges.size(), 1.0 / (STEP * COARSE as f32));
-        (position(x, width, self.coherence.width, step), position(y, height, self.coherence.height, step))
+        (
+            position(x, width, self.coherence.width, step),
+            position(y, height, self.coherence.height, step),
+        )
     }
 
     /// The taps that enlarge a coarse field to the samples, across and down.
@@ -110,7 +111,8 @@ impl<'a> Flow<'a> {
     }
 
     /// A coarse point's place in pixels of the ridge wave.
-    pub(super) fn coarse_to_wave(&self, x: usize, y: usize) -> (f32, f32) {
+    #[cfg(feature = "train")]
+    pub fn coarse_to_wave(&self, x: usize, y: usize) -> (f32, f32) {
         self.to_wave(&self.coherence, STEP * COARSE as f32, x as f32, y as f32)
     }
 

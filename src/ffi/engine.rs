@@ -13,7 +13,7 @@ use super::template::{minutia_comparison, minutia_template, template_of};
 use crate::{Engine, Gallery};
 
 /// The built-in extractor and matcher with models of your own. Other calls use the embedded ones.
-pub struct minutia_engine(Engine);
+pub struct minutia_engine(pub(super) Engine);
 
 /// Reads the models that `minutia train` wrote to `folder`; the embedded ones serve for the rest.
 #[unsafe(no_mangle)]

@@ -47,6 +47,8 @@ mod search;
 
 mod engine;
 
+mod capture;
+
 mod nbis;
 mod nbis_structs;
 

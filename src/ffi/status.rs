@@ -6,6 +6,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::Error;
+use crate::capture::Fault;
 use minutia_status::*;
 
 /// Rises when a program that was built against an earlier header would break.
@@ -39,9 +40,9 @@ pub enum minutia_status {
     MINUTIA_ERROR_NO_FINGER = 1010,
     /// There are too few minutiae to tell one finger from another.
     MINUTIA_ERROR_TOO_FEW_MINUTIAE = 1011,
-    /// The ridges are too fine or too coarse for a finger at the stated resolution.
+    /// The ridges are too fine or too coarse for a finger even at twice or half the stated resolution.
     MINUTIA_ERROR_RESOLUTION_MISMATCH = 1012,
-    /// Two templates' descriptors come from different models.
+    /// An engine's scores were fitted to another descriptor model than its own.
     MINUTIA_ERROR_MODEL_MISMATCH = 1013,
     /// A callback failed; see `minutia_callback_code`.
     MINUTIA_ERROR_CALLBACK = 1014,
@@ -53,6 +54,10 @@ pub enum minutia_status {
     MINUTIA_ERROR_DUPLICATE_ID = 1017,
     /// A gallery has no template under this id.
     MINUTIA_ERROR_UNKNOWN_ID = 1018,
+    /// The image shows something of a finger, but no print to go by; see `minutia_error_fault`.
+    MINUTIA_ERROR_BAD_CAPTURE = 1019,
+    /// No finger gives such a list of minutiae.
+    MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE = 1020,
 }
 
 pub(super) type Outcome<T> = Result<T, Failure>;
@@ -62,6 +67,7 @@ pub(super) struct Failure {
     status: minutia_status,
     message: CString,
     callback_code: c_int,
+    fault: Option<Fault>,
 }
 
 thread_local!(static LAST: RefCell<Failure> = RefCell::default());
@@ -73,6 +79,7 @@ impl Failure {
             status,
             message: CString::new(message).unwrap_or_default(),
             callback_code: 0,
+            fault: None,
         }
     }
 
@@ -98,9 +105,18 @@ impl From<Error> for Failure {
         };
         Self {
             callback_code: returned.map_or(0, |returned| returned.code),
+            fault: match error.without_file() {
+                Error::BadCapture(fault) => Some(*fault),
+                _ => None,
+            },
             ..Self::new(status_of(&error), &error)
         }
     }
+}
+
+/// What was wrong with the capture, if that was this thread's last failure.
+pub(super) fn last_fault() -> Option<Fault> {
+    LAST.try_with(|last| last.borrow().fault).ok().flatten()
 }
 
 fn status_of(error: &Error) -> minutia_status {
@@ -116,6 +132,8 @@ fn status_of(error: &Error) -> minutia_status {
         Error::InsufficientData(_) => MINUTIA_ERROR_INSUFFICIENT_DATA,
         Error::CandidatesDoNotFit(_) => MINUTIA_ERROR_CANDIDATES_DO_NOT_FIT,
         Error::NoFinger => MINUTIA_ERROR_NO_FINGER,
+        Error::BadCapture(_) => MINUTIA_ERROR_BAD_CAPTURE,
+        Error::ImplausibleMinutiae(_) => MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE,
         Error::TooFewMinutiae { .. } => MINUTIA_ERROR_TOO_FEW_MINUTIAE,
         Error::ResolutionMismatch { .. } => MINUTIA_ERROR_RESOLUTION_MISMATCH,
         Error::ModelMismatch { .. } => MINUTIA_ERROR_MODEL_MISMATCH,

@@ -81,7 +81,7 @@ pub extern "C" fn minutia_extract(
 }
 
 /// Finds the minutiae and describes the ridges around them. An image that gives no template says
-/// why: no finger, too few minutiae, or a resolution that its ridges contradict.
+/// why: no finger, a bad capture, too few minutiae, or a resolution that its ridges contradict.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_template_from_image(
     image: Option<&minutia_image>,
@@ -198,6 +198,17 @@ pub extern "C" fn minutia_compare_score(
     out: Option<&mut MaybeUninit<f32>>,
 ) -> minutia_status {
     give(out, || Ok(need!(first).0.score(&need!(second).0)?))
+}
+
+/// The second print's pixels for each of the first's, which the motion of `minutia_compare` includes.
+/// It is the ratio of their stated resolutions, unless they agree better at the scale of their ridges.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_compare_scale(
+    first: Option<&minutia_template>,
+    second: Option<&minutia_template>,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> minutia_status {
+    give(out, || Ok(compared(first, second)?.scale))
 }
 
 /// The minutiae that the comparison takes for the same.

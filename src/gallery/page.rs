@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::codes::{Code, GEOMETRY_CODES, TEXTURE_CODES, codes_of};
 use crate::engine::Engine;
 use crate::matching::{Basis, Template};
+use crate::stored::version_of;
 
 /// One template as a gallery keeps it.
 #[derive(Clone, Copy)]
@@ -20,6 +21,11 @@ pub(super) struct Entry<'a> {
 }
 
 impl Entry<'_> {
+    /// Whether its texture, if it has any, was described at the scale of its ridges.
+    pub fn has_scale(&self) -> bool {
+        version_of(self.template) > Some(1)
+    }
+
     /// Lends the entry of `template` to `take`.
     pub fn with<T>(
         engine: &Engine,

@@ -13,6 +13,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::matching::Basis;
 use crate::matching::Template;
+use crate::matching::scale::are_comparable;
 use crate::simd::vectorised;
 
 /// A thread takes this many candidates to the matcher at a time.
@@ -98,8 +99,12 @@ impl<'a> Sieves<'a> {
 
     fn sift(&self, page: &Page, leaders: &mut [Leaders; 2]) {
         let has_texture = self.engine.basis_of(self.probe) == Basis::Texture;
+        let bears_no_scale = are_comparable(self.probe.scale(), None);
         for entry in page.entries() {
-            let (basis, codes) = match has_texture && !entry.texture.is_empty() {
+            let (basis, codes) = match has_texture
+                && !entry.texture.is_empty()
+                && (bears_no_scale || entry.has_scale())
+            {
                 true => (Basis::Texture, entry.texture),
                 false => (Basis::Minutiae, entry.geometry),
             };

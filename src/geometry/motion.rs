@@ -13,7 +13,7 @@ type WeightedPair = ([Pose; 2], f32);
 pub(crate) struct RigidMotion {
     pub from: Complex32,
     pub to: Complex32,
-    /// Of length 1, or 0 if nothing was known of it.
+    /// A fit gives it the length 1, or 0 if nothing was known of it. Another length also scales.
     pub turn: Complex32,
 }
 

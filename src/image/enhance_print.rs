@@ -74,6 +74,7 @@ impl Image {
             ridges.sample(&row, &Frame::new(start, Angle::ZERO), &mut wave);
             pixels.extend(wave.iter().map(|value| (128.5 - GREY_GAIN * value) as u8));
         }
-        self.redrawn(pixels, (width, self.height()), self.dpi()).expect("the shape is this image's")
+        self.redrawn(pixels, (width, self.height()), self.dpi())
+            .expect("the shape is this image's")
     }
 }

@@ -124,8 +124,16 @@ impl Image {
     }
 
     /// Other pixels from the same sensor.
-    pub(crate) fn redrawn(&self, pixels: Vec<u8>, (width, height): (usize, usize), dpi: f32) -> Result<Self> {
-        Ok(Self { sensor: self.sensor, ..Self::new(pixels, width, height, dpi)? })
+    pub(crate) fn redrawn(
+        &self,
+        pixels: Vec<u8>,
+        (width, height): (usize, usize),
+        dpi: f32,
+    ) -> Result<Self> {
+        Ok(Self {
+            sensor: self.sensor,
+            ..Self::new(pixels, width, height, dpi)?
+        })
     }
 
     /// The `width × height` pixels whose top left is (`left`, `top`).
@@ -138,7 +146,10 @@ impl Image {
         }
         let start = (top * self.width + left).min(self.pixels.len());
         let crop = Self::from_strided(&self.pixels[start..], width, height, self.width, self.dpi)?;
-        Ok(Self { sensor: self.sensor, ..crop })
+        Ok(Self {
+            sensor: self.sensor,
+            ..crop
+        })
     }
 
     /// The negative: light ridges for dark.

@@ -108,7 +108,10 @@ impl Plane {
             let mut turned = Self::zeros(self.height, self.width);
             // A turn clockwise, which is the transpose seen in a mirror.
             transpose(&self.values, self.width, &mut turned.values);
-            turned.values.chunks_exact_mut(self.height).for_each(<[f32]>::reverse);
+            turned
+                .values
+                .chunks_exact_mut(self.height)
+                .for_each(<[f32]>::reverse);
             self = turned;
         }
         if matches!(quarters % 4, 1 | 2) {
@@ -121,7 +124,11 @@ impl Plane {
     pub fn between(&self, x: f32, y: f32) -> f32 {
         let around = |at: f32, length: usize| {
             let at = at.clamp(0.0, (length - 1) as f32);
-            (at as usize, (at as usize + 1).min(length - 1), at - (at as usize) as f32)
+            (
+                at as usize,
+                (at as usize + 1).min(length - 1),
+                at - (at as usize) as f32,
+            )
         };
         let (left, right, across) = around(x, self.width);
         let (top, bottom, down) = around(y, self.height);

@@ -11,7 +11,11 @@ impl Image {
     pub fn rescaled(&self, dpi: f32) -> Result<Self> {
         let (width, height) = self.size_between(self.dpi(), dpi);
         Self::check_shape(width, height, dpi)?;
-        self.redrawn(self.resampled((width, height), [self.dpi() / dpi; 2]), (width, height), dpi)
+        self.redrawn(
+            self.resampled((width, height), [self.dpi() / dpi; 2]),
+            (width, height),
+            dpi,
+        )
     }
 
     pub(super) fn size_between(&self, from_dpi: f32, to_dpi: f32) -> (usize, usize) {

@@ -69,8 +69,8 @@ impl Ridges {
         let (pixels, (width, height), step) = if (step - 1.0).abs() <= DPI_TOLERANCE {
             (Cow::from(image.pixels()), image_size, 1.0)
         } else {
-let size = image.size_between(dpi, STANDARD_DPI);
-(image.resampled(size, [step; 2]).into(), size, step)
+            let size = image.size_between(dpi, STANDARD_DPI);
+            (image.resampled(size, [step; 2]).into(), size, step)
         };
         let shrink = |length: usize, sigma| {
             Taps::gaussian(
@@ -111,7 +111,7 @@ let size = image.size_between(dpi, STANDARD_DPI);
             &shrink(height, VARIANCE_SIGMA),
         );
 
-        let floor = RELATIVE_FLOOR * typical_variance(&gain.values) + ABSOLUTE_FLOOR;
+        let floor = RELATIVE_FLOOR * typical_variance(gain.values.iter().copied()) + ABSOLUTE_FLOOR;
         let contrast = gain.mapped(f32::sqrt);
         for variance in &mut gain.values {
             *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
@@ -132,6 +132,11 @@ let size = image.size_between(dpi, STANDARD_DPI);
     /// The resolution of the caller's image.
     pub fn dpi(&self) -> f32 {
         self.dpi
+    }
+
+    /// Image pixels per pixel of the wave.
+    pub(crate) fn step(&self) -> f32 {
+        self.step
     }
 
     /// The width and height of the caller's image.
@@ -179,7 +184,20 @@ let size = image.size_between(dpi, STANDARD_DPI);
             }
             store_row(&mut pairs, y, &steps);
         }
-        Ok(Self { pairs, mean: self.mean.clone(), contrast: self.contrast.clone(), ..*self })
+        Ok(Self {
+            pairs,
+            mean: self.mean.clone(),
+            contrast: self.contrast.clone(),
+            ..*self
+        })
+    }
+
+    /// Multiplies the wave by `gains`, from 0 to 1, which lie `step` pixels apart about its centre.
+    pub(crate) fn fade(&mut self, gains: &Plane, step: usize) {
+        let enlarge = |from, to| Taps::linear(from, to, 1.0 / step as f32);
+        let across = gains.filtered_across(&enlarge(gains.width, self.size.0));
+        let down = enlarge(gains.height, self.size.1);
+        vectorised!(simd => fade(simd, &across, &down, &mut self.pairs));
     }
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.
@@ -226,10 +244,9 @@ let size = image.size_between(dpi, STANDARD_DPI);
 }
 
 /// The variance weighted by itself, which is the print's however much background there is.
-pub(crate) fn typical_variance(variances: &[f32]) -> f32 {
+pub(crate) fn typical_variance(variances: impl Iterator<Item = f32>) -> f32 {
     let (sum, squares) = variances
-        .iter()
-        .map(|&v| f64::from(v))
+        .map(f64::from)
         .fold((1e-9, 0.0), |(s, q), v| (s + v, q + v * v));
     (squares / sum) as f32
 }
@@ -284,6 +301,21 @@ fn apply_gain<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
         store_row(pairs, y, &steps);
     }
     pairs[(height + MARGIN) * stride..].fill(0);
+}
+
+#[simd]
+fn fade<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
+    let (width, stride) = (gain.width, gain.width + 2 * MARGIN);
+    let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
+    pairs[..MARGIN * stride].fill(0);
+    for y in 0..down.outputs() {
+        filter_row(simd, &gain.values, |gain| gain, down.of(y), &mut gains);
+        let row = &pairs[(y + MARGIN) * stride + MARGIN..][..width];
+        for ((step, &pair), gain) in steps.iter_mut().zip(row).zip(&gains) {
+            *step = to_step(f32::from(pair as i8) * gain);
+        }
+        store_row(pairs, y, &steps);
+    }
 }
 
 #[inline(always)]

@@ -5,6 +5,8 @@ use crate::stored::{Reader, Writer};
 
 /// The highest score that is measured. Beyond it the scale is extrapolated.
 pub const MAX_MEASURED_SCORE: f32 = 40.0;
+/// The most that a score can rise for the first unit of the gate's logit past the gate, at its start.
+const GATE_SLOPE: f32 = 100.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Calibration {
@@ -23,15 +25,25 @@ impl Calibration {
         place_among(&self.gate_logits, logit)
     }
 
+    /// The least score of a pair that passes the gate.
     #[inline(always)]
-    pub fn final_score(&self, logit: f32) -> f32 {
-        match place_among(&self.judge_logits, logit) {
-            Some(place) => (self.gate_logits.len() - 1) as f32 + place,
+    pub fn gate_score(&self) -> f32 {
+        (self.gate_logits.len() - 1) as f32
+    }
+
+    /// The score of a pair that passed the gate with `gate_logit`, and that the judges gave `logit`.
+    #[inline(always)]
+    pub fn final_score(&self, gate_logit: f32, logit: f32) -> f32 {
+        let judged = match place_among(&self.judge_logits, logit) {
+            Some(place) => self.gate_score() + place,
             None => {
                 let beyond = logit - self.judge_logits[self.judge_logits.len() - 1];
                 MAX_MEASURED_SCORE + self.tail_slope * beyond
             }
-        }
+        };
+        // A pair that only just passed scores as one that only just did not.
+        let margin = gate_logit - self.gate_logits[self.gate_logits.len() - 1];
+        judged.min(self.gate_score() + GATE_SLOPE * margin * (1.0 + margin))
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self> {
@@ -71,6 +83,11 @@ fn scores_rise_without_a_jump_through_both_stages() {
     };
     let early = [-9.0, f32::NAN, 0.25, 4.75, 5.0].map(|logit| calibration.early_score(logit));
     assert_eq!(early, [Some(0.0), Some(0.0), Some(0.5), Some(9.5), None]);
-    let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|logit| calibration.final_score(logit));
+    let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|logit| calibration.final_score(9.0, logit));
     assert_eq!(last, [10.0, 10.0, 10.5, 40.0, 46.0]);
+    let at_the_gate = [5.0, 5.0001].map(|gate_logit| calibration.final_score(gate_logit, 32.0));
+    assert!(
+        at_the_gate[0] == 10.0 && at_the_gate[1] < 10.1,
+        "{at_the_gate:?}"
+    );
 }

@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 
 use num_complex::Complex32;
 
+use super::points::place;
 use super::score_model::{Basis, ScoreModel};
 use super::side::Side;
-use super::stages;
+use super::stages::{self, Trace};
 use super::template::Template;
-use crate::geometry::{Angle, Pose, RigidMotion};
+use crate::geometry::{Angle, Minutia, Pose, RigidMotion, STANDARD_DPI};
 use crate::simd::vectorised;
 
 /// The outcome of [`Template::compare`].
@@ -21,8 +22,11 @@ pub struct Comparison {
     pub score: f32,
     /// The turn that brings the first print onto the second.
     pub rotation: Angle,
+    /// The second print's pixels for each of the first's. It is the ratio of their stated
+    /// resolutions, unless the prints agree better at the scale of their ridges.
+    pub scale: f32,
     /// Where the first print's origin lies in the second, in the second's pixels. A point `p` goes
-    /// to `rotation.turn(p) × second dpi / first dpi + shift`.
+    /// to `rotation.turn(p) × scale + shift`.
     pub shift: (f32, f32),
     /// The minutiae taken for the same, as indices into each template's
     /// [`minutiae`](Template::minutiae), in the order of the first.
@@ -58,13 +62,22 @@ pub fn score_for_rate(false_match_rate: f64) -> f32 {
 impl Comparison {
     /// Of two templates, whose `sides` are of the kind that `model` scores.
     pub(crate) fn of([a, b]: [&Template; 2], sides: [&Side; 2], model: &ScoreModel) -> Self {
-        let mut pairs = Vec::new();
-        let score = score(sides, model, Some(&mut pairs));
+        let mut trace = Trace::default();
+        let score = score(sides, model, Some(&mut trace));
+        let Trace {
+            mut pairs,
+            is_rescaled,
+        } = trace;
         pairs.sort_unstable();
-        let motion = fit_motion(a, b, &pairs);
+        let scale = is_rescaled
+            .then(|| fit_scale(a, b, &pairs))
+            .flatten()
+            .unwrap_or(b.dpi / a.dpi);
+        let motion = fit_motion(a, b, &pairs, scale);
         Self {
             score,
             rotation: motion.rotation(),
+            scale,
             shift: (motion.shift().re, motion.shift().im),
             pairs,
             basis: model.basis,
@@ -72,18 +85,22 @@ impl Comparison {
     }
 }
 
-/// The score of two sides in either order, and their `pairs` if asked.
+/// The score of two sides in either order, and its `trace` if asked.
 pub(crate) fn score(
     mut sides: [&Side; 2],
     model: &ScoreModel,
-    mut pairs: Option<&mut Vec<(usize, usize)>>,
+    mut trace: Option<&mut Trace>,
 ) -> f32 {
     let is_swapped = order(sides) == Ordering::Greater;
     if is_swapped {
         sides.reverse();
     }
-    let score = vectorised!(simd => stages::run(simd, model, sides, pairs.as_deref_mut()));
-    for pair in pairs.into_iter().flatten().filter(|_| is_swapped) {
+    let score = vectorised!(simd => stages::run(simd, model, sides, trace.as_deref_mut()));
+    for pair in trace
+        .into_iter()
+        .flat_map(|trace| &mut trace.pairs)
+        .filter(|_| is_swapped)
+    {
         *pair = (pair.1, pair.0);
     }
     score
@@ -106,18 +123,38 @@ fn order([a, b]: [&Side; 2]) -> Ordering {
             })
             .map(f32::to_bits)
     }
+    let scale = |side: &Side| {
+        side.scale
+            .map(|scale| [scale.coarseness, scale.zoom].map(f32::to_bits))
+    };
     (a.points.len().cmp(&b.points.len()))
         .then(a.points.real.total_cmp(&b.points.real))
         .then_with(|| places(a).cmp(places(b)))
         .then_with(|| a.descriptors.iter().cmp(b.descriptors.iter()))
+        .then_with(|| scale(a).cmp(&scale(b)))
+}
+
+/// How much wider the paired minutiae are spread in `b` than in `a`, if they are spread at all.
+fn fit_scale(a: &Template, b: &Template, pairs: &[(usize, usize)]) -> Option<f32> {
+    let spread = |minutiae: Vec<Minutia>| {
+        place(&minutiae, STANDARD_DPI)
+            .iter()
+            .map(|p| p.pose.at.norm_sqr())
+            .sum::<f32>()
+    };
+    let (from, to) = pairs
+        .iter()
+        .map(|&(i, j)| (a.minutiae[i], b.minutiae[j]))
+        .unzip();
+    Some((spread(to) / spread(from)).sqrt()).filter(|scale| scale.is_normal())
 }
 
 /// The rigid motion with the least squared error over `pairs`, in the pixels of `b`.
-fn fit_motion(a: &Template, b: &Template, pairs: &[(usize, usize)]) -> RigidMotion {
+fn fit_motion(a: &Template, b: &Template, pairs: &[(usize, usize)], scale: f32) -> RigidMotion {
     /// Directions count like steps of this many pixels, which settles a lone pair.
     const LEVER: f32 = 10.0;
     let ends = |&(i, j): &(usize, usize)| {
-        let from = Pose::of(&a.minutiae[i], Complex32::ZERO, b.dpi / a.dpi);
+        let from = Pose::of(&a.minutiae[i], Complex32::ZERO, scale);
         ([from, Pose::of(&b.minutiae[j], Complex32::ZERO, 1.0)], 1.0)
     };
     RigidMotion::fitted(

@@ -5,9 +5,11 @@ use fearless_simd_macros::simd;
 
 use super::minutia_features::{BlockFeatures, MINUTIA_FEATURES};
 use super::summaries::PairingFeatures;
+use crate::error::Result;
 use crate::nn::Perceptron;
 use crate::nn::perceptron::HIDDEN;
 use crate::simd::LANES;
+use crate::stored::Reader;
 
 /// The encoder's pooled outputs, and then the pairing's features.
 pub(crate) const HEAD_INPUTS: usize = LANES + PairingFeatures::COUNT;
@@ -19,6 +21,15 @@ pub(crate) struct Judge {
     /// Reads one minutia's features. Its outputs are summed over the overlap.
     pub encoder: Perceptron<MINUTIA_FEATURES>,
     pub head: Perceptron<HEAD_INPUTS>,
+}
+
+impl Judge {
+    pub fn read(description: &mut Reader, weights: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            encoder: Perceptron::read(description, weights)?,
+            head: Perceptron::read(description, weights)?,
+        })
+    }
 }
 
 #[inline(always)]

@@ -97,7 +97,8 @@ fn grow<S: Simd>(
     within: &Tolerances,
 ) -> Pairing<S> {
     let (order, members) = ranked(seeds, consensus);
-    let motion = rigid_motion(sides, seeds, &order[..members]);
+    let mut motion = rigid_motion(sides, seeds, &order[..members]);
+    motion.turn *= seeds.guess.factor;
     let mut pairing = Pairing {
         pairs: Vec::with_capacity(sides[0].points.len()),
         warp: Warp::new(simd, &sides[0].points, motion, within),

@@ -1,8 +1,7 @@
 //! The fitted part of the matcher, for one kind of descriptor.
 
 use super::calibration::Calibration;
-use super::judge::{HEAD_INPUTS, Judge};
-use super::minutia_features::MINUTIA_FEATURES;
+use super::judge::Judge;
 use super::print_features::PrintFeatures;
 use super::side::Side;
 use super::summaries::SeedFeatures;
@@ -21,16 +20,10 @@ const FORMAT: Format = Format {
 };
 /// Raised whenever a feature is measured differently. Adding one at the end does not raise it.
 const FEATURES_VERSION: u16 = 1;
+const MAX_JUDGES: usize = 64;
 pub(crate) const BIAS_INPUTS: usize = 2 * PrintFeatures::COUNT;
 
 /// The inputs of the gate, the encoder, the head, the impostor bias and the quality.
-const INPUTS: [usize; 5] = [
-    SeedFeatures::COUNT,
-    MINUTIA_FEATURES,
-    HEAD_INPUTS,
-    BIAS_INPUTS,
-    PrintFeatures::COUNT,
-];
 const VERSION_1_INPUTS: [usize; 5] = [16, 20, 32, 24, 12];
 /// Version 1 did not state its basis, but each basis had a gate of its own height.
 const VERSION_1_MINUTIAE_GATE: u8 = 9;
@@ -65,7 +58,8 @@ pub struct ScoreModel {
     pub(crate) tolerances: Tolerances,
     /// Says from the seeds whether a pairing is worth growing.
     pub(crate) gate: Perceptron<{ SeedFeatures::COUNT }>,
-    pub(crate) judge: Judge,
+    /// Fitted apart and averaged, so that a score does not hang on the luck of one fit.
+    pub(crate) judges: Vec<Judge>,
     /// Says from the two prints' features how easily different fingers would convince the judge, so
     /// that a score means one false-match rate for prints of any size.
     pub(crate) impostor_bias: Perceptron<BIAS_INPUTS>,
@@ -96,10 +90,9 @@ impl ScoreModel {
             descriptor_model: weights.value()?,
             tolerances: Tolerances::read(description)?,
             gate: Perceptron::read(description, weights)?,
-            judge: Judge {
-                encoder: Perceptron::read(description, weights)?,
-                head: Perceptron::read(description, weights)?,
-            },
+            judges: (0..description.count(1..=MAX_JUDGES)?)
+                .map(|_| Judge::read(description, weights))
+                .collect::<Result<_>>()?,
             impostor_bias: Perceptron::read(description, weights)?,
             calibration: Calibration::read(weights)?,
             quality: Perceptron::read(description, weights)?,
@@ -108,15 +101,25 @@ impl ScoreModel {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = describe(self.basis, &self.tolerances, INPUTS);
+        let Judge { encoder, head } = &self.judges[0];
+        let inputs = [
+            self.gate.inputs(),
+            encoder.inputs(),
+            head.inputs(),
+            self.impostor_bias.inputs(),
+            self.quality.inputs(),
+        ];
+        let description = describe(self.basis, &self.tolerances, inputs, self.judges.len());
         ModelFile::write(FORMAT, &description, |weights| self.write_weights(weights))
     }
 
     fn write_weights(&self, weights: &mut Writer) {
         weights.value(self.descriptor_model);
         self.gate.write(weights);
-        self.judge.encoder.write(weights);
-        self.judge.head.write(weights);
+        for judge in &self.judges {
+            judge.encoder.write(weights);
+            judge.head.write(weights);
+        }
         self.impostor_bias.write(weights);
         self.calibration.write(weights);
         self.quality.write(weights);
@@ -138,19 +141,26 @@ impl ScoreModel {
     }
 }
 
-fn describe(basis: Basis, tolerances: &Tolerances, inputs: [usize; 5]) -> Vec<u8> {
+fn describe(basis: Basis, tolerances: &Tolerances, inputs: [usize; 5], judges: usize) -> Vec<u8> {
+    let [gate, encoder, head, bias, quality] = inputs;
     described(|description| {
         description.value(FEATURES_VERSION);
         description.value(basis as u32);
         tolerances.write(description);
-        for inputs in inputs {
+        perceptron::describe(gate, description);
+        description.value(judges as u32);
+        for inputs in [encoder, head]
+            .repeat(judges)
+            .into_iter()
+            .chain([bias, quality])
+        {
             perceptron::describe(inputs, description);
         }
     })
 }
 
 fn version_1_description(basis: Basis) -> Vec<u8> {
-    describe(basis, &basis.first_tolerances(), VERSION_1_INPUTS)
+    describe(basis, &basis.first_tolerances(), VERSION_1_INPUTS, 1)
 }
 
 fn version_1_basis(weights: &[u8]) -> Basis {

@@ -6,6 +6,7 @@ use num_complex::Complex32;
 
 use super::descriptors::{NO_COSINE, Peaks, peaks};
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
+use super::scale::Guess;
 use super::side::Side;
 use super::tolerances::Tolerances;
 use crate::simd::int8::DotBytes;
@@ -23,6 +24,8 @@ const NEUTRAL_WEIGHT: f32 = 0.5;
 const LEAST_STRENGTH: f32 = 0.02;
 /// Just under the merit of two equal descriptors.
 const HIGHEST_THRESHOLD: f32 = 0.999;
+/// A scale that the resolutions do not state needs this much more support.
+const STATED_ADVANTAGE: f32 = 1.1;
 /// These keep divisions away from zero.
 const LEAST_SQUARED_STEP: f32 = 1e-3;
 const LEAST_LENGTH: f32 = 1e-6;
@@ -51,6 +54,8 @@ pub(crate) struct Seeds<S: Simd> {
     /// The x and the y of its minutia on the first side.
     places: [PerSeed<S>; 2],
     pub peaks: Peaks<S>,
+    /// The scale at which they agree best.
+    pub guess: Guess,
     /// How well each two seeds agree, from 0 to 1, times the second one's strength.
     pub agreement: [PerSeed<S>; SEEDS],
 }
@@ -70,8 +75,14 @@ impl<S: Simd> Consensus<S> {
     }
 }
 
+/// The seeds, and the consensus among all of them.
 #[simd]
-pub(crate) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerances) -> Seeds<S> {
+pub(crate) fn seeds<S: DotBytes>(
+    simd: S,
+    a: &Side,
+    b: &Side,
+    within: &Tolerances,
+) -> (Seeds<S>, Consensus<S>) {
     let peaks = peaks(simd, &a.descriptors, &b.descriptors);
     let mut merits = [[f32x16::splat(simd, NO_COSINE); 2]; MAX_BLOCKS];
     let merits = &mut merits[..b.points.blocks.len()];
@@ -103,13 +114,8 @@ pub(crate) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerance
             count += 1;
         }
     }
-    let mut agreement = [[f32x16::splat(simd, 0.0); BLOCKS]; SEEDS];
-    for (seed, row) in agreement.iter_mut().enumerate() {
-        for (others, cell) in blocks.iter().zip(row) {
-            *cell = agree(simd, &blocks[seed / LANES], seed % LANES, others, within);
-        }
-    }
-    Seeds {
+    let (guess, other) = Guess::all_for(a.scale, b.scale);
+    let mut seeds = Seeds {
         count,
         pairs,
         strengths: blocks.map(|block| block.strength.load(simd)),
@@ -121,8 +127,43 @@ pub(crate) fn seeds<S: DotBytes>(simd: S, a: &Side, b: &Side, within: &Tolerance
             ]
         }),
         peaks,
-        agreement,
+        guess,
+        agreement: agreement(simd, blocks, guess.factor, within),
+    };
+    let mut consensus = seeds.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS]);
+    if let Some(other) = other {
+        let first = std::mem::replace(
+            &mut seeds.agreement,
+            agreement(simd, blocks, other.factor, within),
+        );
+        let rival = seeds.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS]);
+        if rival.last_support() > STATED_ADVANTAGE * consensus.last_support() {
+            (seeds.guess, consensus) = (other, rival);
+        } else {
+            seeds.agreement = first;
+        }
     }
+    (seeds, consensus)
+}
+
+/// How well each two seeds agree, once the first side's lengths are multiplied by `factor`.
+#[simd]
+fn agreement<S: Simd>(
+    simd: S,
+    mut blocks: [SeedBlock; BLOCKS],
+    factor: f32,
+    within: &Tolerances,
+) -> [PerSeed<S>; SEEDS] {
+    for places in blocks.iter_mut().flat_map(|block| &mut block.from) {
+        *places = Lanes(*(places.load(simd) * factor));
+    }
+    let mut agreement = [[f32x16::splat(simd, 0.0); BLOCKS]; SEEDS];
+    for (seed, row) in agreement.iter_mut().enumerate() {
+        for (others, cell) in blocks.iter().zip(row) {
+            *cell = agree(simd, &blocks[seed / LANES], seed % LANES, others, within);
+        }
+    }
+    agreement
 }
 
 /// A candidate's merit is its cosine, less a share of how far it lies below its rivals.
@@ -140,19 +181,26 @@ fn rate<S: Simd>(simd: S, peaks: &Peaks<S>, within: &Tolerances, merits: &mut [[
     }
 }
 
-/// A merit that about [`SEEDS`] candidates pass, and no more unless they tie at the very top.
+/// A merit that about [`SEEDS`] candidates pass, and no more unless many of them nearly tie.
 #[inline(always)]
 fn threshold<S: Simd>(merits: &[f32x16<S>]) -> f32 {
-    let (mut threshold, mut step) = (HIGHEST_THRESHOLD, 1.0);
+    let (mut threshold, mut step, mut chosen) = (HIGHEST_THRESHOLD, 2.0, 0);
     for _ in 0..BISECTIONS {
+        step /= 2.0;
         let mut passed = 0;
         for merits in merits {
-            passed += merits.simd_gt(threshold - step).to_bitmask().count_ones();
+            passed += merits.simd_gt(threshold - step).to_bitmask().count_ones() as usize;
         }
-        threshold -= if passed as usize <= SEEDS { step } else { 0.0 };
-        step /= 2.0;
+        if passed <= SEEDS {
+            (threshold, chosen) = (threshold - step, passed);
+        }
     }
-    threshold
+    // Two copies of one print have all their merits within the last step.
+    if chosen < SEEDS / 2 {
+        threshold - step
+    } else {
+        threshold
+    }
 }
 
 /// With steps p and q between two seeds on either side, and their turns r and s, the misfit is
@@ -202,12 +250,6 @@ impl<S: Simd> Seeds<S> {
             spread += total(&[low * low, high * high], weights);
         }
         spread
-    }
-
-    /// The consensus among all the seeds.
-    #[inline(always)]
-    pub fn leading_consensus(&self, simd: S) -> Consensus<S> {
-        self.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS])
     }
 
     /// The leading eigenvector of the agreement among the seeds for which `open` is 1.

@@ -3,6 +3,7 @@
 use super::descriptors::{Descriptor, Descriptors, sameness};
 use super::points::{Point, Points};
 use super::print_features::PrintFeatures;
+use super::scale::RidgeScale;
 use crate::simd::lanes::Lanes;
 use crate::simd::vectorised;
 
@@ -11,6 +12,8 @@ use crate::simd::vectorised;
 pub(crate) struct Side {
     /// The id of the model that made the descriptors.
     pub model: u32,
+    /// None for minutiae alone, and for texture from before it was measured.
+    pub scale: Option<RidgeScale>,
     pub points: Points,
     pub descriptors: Descriptors,
     /// Each descriptor's highest cosine with another of the same print.
@@ -26,9 +29,23 @@ impl Side {
         Self {
             features: PrintFeatures::of(&points, &sameness, descriptors.mean_cosine()),
             model,
+            scale: None,
             points,
             descriptors,
             sameness,
         }
+    }
+
+    /// Whether most places look just like another, as in a machine-made pattern and in no finger.
+    pub fn repeats_itself(&self) -> bool {
+        const TWIN_COSINE: f32 = 0.85;
+        const LEAST_TWINS: usize = 6;
+        let twins = self
+            .sameness
+            .iter()
+            .flat_map(|lanes| lanes.0)
+            .filter(|&cosine| cosine > TWIN_COSINE)
+            .count();
+        twins >= LEAST_TWINS.max(self.points.len() / 2)
     }
 }

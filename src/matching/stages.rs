@@ -12,39 +12,59 @@ use super::side::Side;
 use super::summaries::{PairingFeatures, SeedFeatures};
 use crate::simd::int8::DotBytes;
 
-/// The score of two sides, the smaller first, and their `pairs` if asked.
+/// From this score on the first judge decides alone, since the others cannot change the outcome.
+const CLEAR_SCORE: f32 = 150.0;
+
+/// How two sides came to their score.
+#[derive(Default)]
+pub(crate) struct Trace {
+    pub pairs: Vec<(usize, usize)>,
+    /// Whether they agree best at another scale than the stated one.
+    pub is_rescaled: bool,
+}
+
+/// The score of two sides, the smaller first, and its `trace` if asked.
 #[simd]
 pub(crate) fn run<S: DotBytes>(
     simd: S,
     model: &ScoreModel,
     sides: [&Side; 2],
-    pairs: Option<&mut Vec<(usize, usize)>>,
+    trace: Option<&mut Trace>,
 ) -> f32 {
-    let within = &model.tolerances;
-    let seeds = seeds(simd, sides[0], sides[1], within);
-    let consensus = seeds.leading_consensus(simd);
+    let (within, calibration) = (&model.tolerances, &model.calibration);
+    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
     let gate_logit = model
         .gate
         .run(simd, &SeedFeatures::of(sides, &seeds, &consensus).inputs());
-    let early = model.calibration.early_score(gate_logit);
-    if let (Some(score), None) = (early, &pairs) {
+    let early = calibration.early_score(gate_logit);
+    if let (Some(score), None) = (early, &trace) {
         return score;
     }
     let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
-    if let Some(pairs) = pairs {
-        pairs.extend(pairing.pairs.iter().map(|pair| (pair.a, pair.b)));
+    if let Some(trace) = trace {
+        trace
+            .pairs
+            .extend(pairing.pairs.iter().map(|pair| (pair.a, pair.b)));
+        trace.is_rescaled = seeds.guess.departure > 0.0;
     }
     if let Some(score) = early {
         return score;
     }
     if pairing.pairs.len() < FEWEST_PAIRS {
-        return 0.0;
+        return calibration.gate_score();
     }
     let minutiae = minutia_features(simd, sides, &seeds, &pairing);
-    let features = PairingFeatures::of(sides, &consensus, &pairing);
-    let logit = judge::logit(simd, &model.judge, &minutiae, &features);
+    let features = PairingFeatures::of(sides, (&seeds, &consensus), &pairing);
     let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides));
-    model.calibration.final_score(logit - bias)
+    let (mut sum, mut score) = (0.0, 0.0);
+    for (index, judge) in model.judges.iter().enumerate() {
+        sum += judge::logit(simd, judge, &minutiae, &features);
+        score = calibration.final_score(gate_logit, sum / (index + 1) as f32 - bias);
+        if index == 0 && score >= CLEAR_SCORE {
+            break;
+        }
+    }
+    score
 }
 
 #[test]
@@ -59,10 +79,10 @@ fn every_path_gives_the_same_score_and_pairs_to_the_bit() {
         for pair in templates.windows(2) {
             let [a, b] = [0, 1].map(|n| engine.side(&pair[n], basis));
             let outcomes = Vec::from_iter(levels().into_iter().map(|(_, level)| {
-                let (model, mut pairs) = (engine.models().scores(basis), Vec::new());
+                let (model, mut trace) = (engine.models().scores(basis), Trace::default());
                 let score =
-                    vectorised!(level, simd => run(simd, model, [&a, &b], Some(&mut pairs)));
-                (score, pairs)
+                    vectorised!(level, simd => run(simd, model, [&a, &b], Some(&mut trace)));
+                (score, trace.pairs)
             }));
             assert!(
                 outcomes.iter().all(|outcome| *outcome == outcomes[0]),

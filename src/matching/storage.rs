@@ -2,6 +2,7 @@
 
 use super::descriptors::{Descriptor, WIDTH};
 use super::points::MAX_TEMPLATE_MINUTIAE;
+use super::scale::RidgeScale;
 use super::template::Template;
 use crate::error::{Result, check_limit};
 use crate::geometry::{Angle, Kind, Minutia};
@@ -10,19 +11,26 @@ use crate::stored::{Format, Reader, Writer};
 const FORMAT: Format = Format {
     name: "template",
     tag: *b"TMPL",
-    version: 1,
+    version: 2,
     max_bytes: 1 << 16,
 };
 
 /// The bytes of a texture descriptor, at four bits a value.
 const PACKED: usize = WIDTH / 2;
+/// Far beyond what an image can show.
+const SCALES: std::ops::RangeInclusive<f32> = 1e-4..=1e4;
 /// A kind is stored as its place here.
 const KINDS: [Kind; 3] = [Kind::Unknown, Kind::Ending, Kind::Bifurcation];
 
 impl Template {
     /// The template in the library's versioned, checksummed format. Nothing is rounded.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(FORMAT);
+        // With nothing that version 1 lacks it is written in that, which earlier releases read too.
+        let has_capture = self.scale().is_some() || self.capture_quality < 1.0;
+        let mut writer = Writer::new(Format {
+            version: 1 + u16::from(has_capture),
+            ..FORMAT
+        });
         writer.value(self.dpi);
         writer.value(self.minutiae.len() as u16);
         for m in &self.minutiae {
@@ -32,6 +40,12 @@ impl Template {
         let descriptors = self.texture.iter().flat_map(|side| side.descriptors.iter());
         writer.list(&Vec::from_iter(descriptors.flat_map(pack)));
         writer.value(self.texture_model().unwrap_or(0));
+        if has_capture {
+            let scale = self.scale();
+            writer.value(self.capture_quality);
+            writer.value(scale.map_or([0.0; 2], |scale| [scale.coarseness, scale.zoom]));
+            writer.value(u8::from(scale.is_some_and(|scale| scale.is_pinned)));
+        }
         writer.finish()
     }
 
@@ -50,12 +64,17 @@ impl Template {
             .collect::<Result<_>>()?;
         let (packed, model) = (reader.bytes()?, reader.value()?);
         let mut template = Self::bare(minutiae, dpi).map_err(|error| reader.malformed(error))?;
+        let mut scale = None;
+        if reader.version() > 1 {
+            template.capture_quality = reader.probability()?;
+            scale = read_scale(&mut reader)?;
+        }
         if !packed.is_empty() {
             if packed.len() != count * PACKED {
                 return Err(reader.malformed("it does not have one descriptor for each minutia"));
             }
             let descriptors: Vec<_> = packed.as_chunks().0.iter().map(unpack).collect();
-            template = template.with_texture(&descriptors, model);
+            template = template.with_texture(&descriptors, model, scale);
         }
         reader.finish()?;
         Ok(template)
@@ -74,6 +93,21 @@ fn unpack(packed: &[u8; PACKED]) -> Descriptor {
         (*low, *high) = ((byte as i8) << 4 >> 4, byte as i8 >> 4);
     }
     descriptor
+}
+
+fn read_scale(reader: &mut Reader) -> Result<Option<RidgeScale>> {
+    let ([coarseness, zoom], is_pinned): ([f32; 2], u8) = (reader.value()?, reader.value()?);
+    if [coarseness, zoom] == [0.0; 2] {
+        return Ok(None);
+    }
+    match SCALES.contains(&coarseness) && SCALES.contains(&zoom) && is_pinned <= 1 {
+        true => Ok(Some(RidgeScale {
+            coarseness,
+            zoom,
+            is_pinned: is_pinned == 1,
+        })),
+        false => Err(reader.malformed("the scale of its ridges is out of range")),
+    }
 }
 
 fn read_minutia(reader: &mut Reader) -> Result<Minutia> {

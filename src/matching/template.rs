@@ -5,13 +5,16 @@ use std::sync::OnceLock;
 
 use super::descriptors::Descriptor;
 use super::geometry::GeometryModel;
+use super::plausibility::check_plausible;
 use super::points::{level_weights, place};
+use super::scale::{RidgeScale, zoom_of};
 use super::selection::{best_of, check_places};
 use super::side::Side;
 use super::texture::TextureModel;
+use crate::capture::scan::Scan;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Minutia;
-use crate::image::{MAX_DPI, MIN_DPI, Ridges};
+use crate::image::{MAX_DPI, MIN_DPI};
 
 /// The fewest minutiae that a template can be made of.
 pub const MIN_TEMPLATE_MINUTIAE: usize = 3;
@@ -22,29 +25,73 @@ pub struct Template {
     pub(crate) minutiae: Vec<Minutia>,
     pub(crate) dpi: f32,
     pub(crate) texture: Option<Side>,
+    /// From 0 to 1: what the faults of its capture leave of its quality.
+    pub(crate) capture_quality: f32,
     /// Derived when it is first needed, which for a template with texture may be never. It is that of
     /// the first model that asked.
     geometry: OnceLock<Side>,
 }
 
 impl Template {
-    pub(crate) fn from_ridges(
-        ridges: &Ridges,
+    /// The template of `minutiae` that lie on the living finger of `scan`, in its pixels.
+    pub(crate) fn from_scan(
+        scan: &mut Scan,
         minutiae: &[Minutia],
+        dpi: f32,
         model: &TextureModel,
     ) -> Result<Self> {
-        ridges.check_candidates(minutiae)?;
-        let template = Self::selected(minutiae, ridges.dpi())?;
-        let descriptors = model.describe(ridges, &template.minutiae);
-        Ok(template.with_texture(&descriptors, model.id()))
+        let template = Self::selected(minutiae, dpi)?;
+        let scale = scan
+            .period
+            .map(|period| RidgeScale::new(period, dpi, scan.ridges.sensor.is_dpi_pinned));
+        scan.survey.hide_clutter(&mut scan.ridges);
+        let zoom = zoom_of(scale) * dpi / scan.ridges.dpi();
+        let descriptors = model.describe_zoomed(&scan.ridges, &template.minutiae, zoom);
+        let template = template.with_texture(&descriptors, model.id(), scale);
+        match template.texture.as_ref().is_some_and(Side::repeats_itself) {
+            true => Err(Error::NoFinger),
+            false => Ok(template),
+        }
     }
 
     /// Takes a descriptor of the texture `model` for each minutia.
-    pub(crate) fn with_texture(mut self, descriptors: &[Descriptor], model: u32) -> Self {
-        let mut points = place(&self.minutiae, self.dpi);
+    pub(crate) fn with_texture(
+        mut self,
+        descriptors: &[Descriptor],
+        model: u32,
+        scale: Option<RidgeScale>,
+    ) -> Self {
+        let mut points = place(&self.minutiae, self.dpi * zoom_of(scale));
         level_weights(&mut points);
-        self.texture = Some(Side::new(points, descriptors, model));
+        self.texture = Some(Side {
+            scale,
+            ..Side::new(points, descriptors, model)
+        });
         self
+    }
+
+    /// The same with each minutia in another place, just as if it had been stored so.
+    pub(crate) fn moved(mut self, to: impl Fn(&Minutia) -> Minutia) -> Self {
+        self.minutiae = self.minutiae.iter().map(to).collect();
+        self.geometry = OnceLock::new();
+        match self.texture.take() {
+            Some(side) => self.with_texture(
+                &Vec::from_iter(side.descriptors.iter()),
+                side.model,
+                side.scale,
+            ),
+            None => self,
+        }
+    }
+
+    /// Refuses a caller's minutiae that no finger gives.
+    pub(crate) fn checked(self) -> Result<Self> {
+        check_plausible(&place(&self.minutiae, self.dpi))?;
+        Ok(self)
+    }
+
+    pub(crate) fn scale(&self) -> Option<RidgeScale> {
+        self.texture.as_ref()?.scale
     }
 
     /// The same minutiae alone.
@@ -53,6 +100,7 @@ impl Template {
             minutiae: self.minutiae.clone(),
             dpi: self.dpi,
             texture: None,
+            capture_quality: self.capture_quality,
             geometry: self.geometry.clone(),
         }
     }
@@ -77,6 +125,7 @@ impl Template {
             minutiae,
             dpi,
             texture: None,
+            capture_quality: 1.0,
             geometry: OnceLock::new(),
         })
     }

@@ -80,7 +80,21 @@ impl TextureModel {
 
     /// A descriptor for each minutia, with values from -7 to 7. Alike places have a large dot product.
     pub fn describe(&self, ridges: &Ridges, minutiae: &[Minutia]) -> Vec<[i8; TEXTURE_LENGTH]> {
-        let frames = Vec::from_iter(minutiae.iter().map(|minutia| ridges.frame(minutia)));
+        self.describe_zoomed(ridges, minutiae, 1.0)
+    }
+
+    /// The same from patches that reach `zoom` times as far.
+    pub(crate) fn describe_zoomed(
+        &self,
+        ridges: &Ridges,
+        minutiae: &[Minutia],
+        zoom: f32,
+    ) -> Vec<[i8; TEXTURE_LENGTH]> {
+        let frames = Vec::from_iter(
+            minutiae
+                .iter()
+                .map(|minutia| ridges.frame(minutia).scaled(zoom, zoom)),
+        );
         let rounded = |values: &[f32; TEXTURE_LENGTH]| {
             let square = values.iter().map(|v| v * v).sum::<f32>();
             let scale = TEXTURE_NORM / (square + LEAST_SQUARE).sqrt();

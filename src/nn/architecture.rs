@@ -95,7 +95,9 @@ impl Architecture {
 
     /// The inputs between two places of the output.
     pub fn stride(&self) -> usize {
-        self.layers.iter().fold(1, |stride, layer| layer.stride.saturating_mul(stride))
+        self.layers
+            .iter()
+            .fold(1, |stride, layer| layer.stride.saturating_mul(stride))
     }
 
     pub fn write(&self, writer: &mut Writer) {
@@ -201,14 +203,28 @@ impl Shape {
     pub fn windows(&self, samples: usize) -> Vec<usize> {
         let mut starts = Vec::with_capacity(samples * self.side * self.side);
         for sample in 0..samples {
-            self.add_windows(sample * self.inputs(), (self.side, self.side), self.in_row(), &mut starts);
+            self.add_windows(
+                sample * self.inputs(),
+                (self.side, self.side),
+                self.in_row(),
+                &mut starts,
+            );
         }
         starts
     }
 
     /// The same for so many `outputs` across and down, of rows of `in_row` inputs from `first` on.
-    pub fn add_windows(&self, first: usize, outputs: (usize, usize), in_row: usize, starts: &mut Vec<usize>) {
-        let (down, across) = (self.layer.stride * in_row, self.layer.stride * self.in_channels);
+    pub fn add_windows(
+        &self,
+        first: usize,
+        outputs: (usize, usize),
+        in_row: usize,
+        starts: &mut Vec<usize>,
+    ) {
+        let (down, across) = (
+            self.layer.stride * in_row,
+            self.layer.stride * self.in_channels,
+        );
         for y in 0..outputs.1 {
             starts.extend((0..outputs.0).map(|x| first + y * down + x * across));
         }

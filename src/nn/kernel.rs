@@ -102,7 +102,10 @@ pub(crate) fn run_layer<S: DotBytes, T: Output>(
 fn tile<S: DotBytes, T: Output, const ROWS: usize, const VECTORS: usize>(
     simd: S,
     layer: &PackedLayer,
-    Rows { bytes: input, length }: Rows,
+    Rows {
+        bytes: input,
+        length,
+    }: Rows,
     windows: &[usize],
     column: usize,
     out: &mut [T],

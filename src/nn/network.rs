@@ -76,7 +76,10 @@ impl Network {
             for (index, (layer, windows)) in self.layers.iter().zip(&self.windows).enumerate() {
                 let windows =
                     &windows[..(count * layer.shape.side.pow(2)).next_multiple_of(TILE_ROWS)];
-                let input = Rows { bytes: &from, length: layer.shape.in_row() };
+                let input = Rows {
+                    bytes: &from,
+                    length: layer.shape.in_row(),
+                };
                 if index + 1 == self.layers.len() {
                     vectorised!(level, simd => run_layer(simd, layer, input, windows, results));
                 } else {
@@ -93,7 +96,11 @@ impl Network {
     /// lie [`stride`](Architecture::stride) apart, and share their first layers' work.
     ///
     /// `input(y, values)` writes row y. A row holds a multiple of four values.
-    pub fn run_over(&self, mut size: (usize, usize), mut input: impl FnMut(usize, &mut [f32])) -> Vec<f32> {
+    pub fn run_over(
+        &self,
+        mut size: (usize, usize),
+        mut input: impl FnMut(usize, &mut [f32]),
+    ) -> Vec<f32> {
         let scale = INPUT_LEVELS as f32 / self.architecture.input_limit;
         let mut row = vec![0.0; size.0 * self.architecture.channels];
         let (mut bytes, mut results) = (vec![0; row.len() * size.1], Vec::new());
@@ -103,8 +110,14 @@ impl Network {
         }
         for (index, layer) in self.layers.iter().enumerate() {
             let (shape, channels) = (&layer.shape, layer.shape.layer.channels);
-            let input = Rows { bytes: &bytes, length: size.0 * shape.in_channels };
-            size = (shape.layer.side_after(size.0), shape.layer.side_after(size.1));
+            let input = Rows {
+                bytes: &bytes,
+                length: size.0 * shape.in_channels,
+            };
+            size = (
+                shape.layer.side_after(size.0),
+                shape.layer.side_after(size.1),
+            );
             let mut windows = Vec::with_capacity(size.0 * size.1 + TILE_ROWS);
             shape.add_windows(0, size, input.length, &mut windows);
             windows.resize(windows.len().next_multiple_of(TILE_ROWS), 0);

@@ -27,6 +27,8 @@ pub(crate) struct Perceptron<const INPUTS: usize> {
     /// Each unit's weight in every output.
     second: [Lanes; HIDDEN],
     second_biases: Lanes,
+    /// How many of the inputs it has weights for.
+    inputs: usize,
 }
 
 impl<const INPUTS: usize> Perceptron<INPUTS> {
@@ -44,6 +46,7 @@ impl<const INPUTS: usize> Perceptron<INPUTS> {
             first_biases: [next(), next()],
             second: std::array::from_fn(|_| next()),
             second_biases: next(),
+            inputs,
         }
     }
 
@@ -57,10 +60,14 @@ impl<const INPUTS: usize> Perceptron<INPUTS> {
         ))
     }
 
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
     pub fn write(&self, writer: &mut Writer) {
         let last = [self.second_biases];
         let all = [
-            self.first.as_flattened(),
+            self.first[..self.inputs].as_flattened(),
             &self.first_biases,
             &self.second,
             &last,

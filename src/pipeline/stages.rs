@@ -99,7 +99,7 @@ impl Stages {
 
     fn minutiae(&self, image: &Image) -> Result<Vec<Minutia>> {
         let Some(extractor) = &self.extractor else {
-            return self.engine.extractor().extract(image);
+            return self.engine.minutiae(image);
         };
         if self.verification == Verification::Off {
             return extractor.extract(image);

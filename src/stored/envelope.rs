@@ -163,6 +163,15 @@ pub(crate) fn tag_of(bytes: &[u8]) -> Option<[u8; 4]> {
     bytes.strip_prefix(&MAGIC)?.first_chunk().copied()
 }
 
+/// The version of stored bytes, without opening them.
+pub(crate) fn version_of(bytes: &[u8]) -> Option<u16> {
+    bytes
+        .first_chunk::<HEADER_BYTES>()?
+        .last_chunk()
+        .copied()
+        .map(u16::from_le_bytes)
+}
+
 /// The checksum that stored bytes end in.
 pub(crate) fn checksum_of(stored: &[u8]) -> u32 {
     stored.last_chunk().copied().map_or(0, u32::from_le_bytes)

@@ -6,7 +6,7 @@ use super::matcher::TrainingPrint;
 use crate::dataset::{Dataset, Set, Table, is_kept_aside, read_table};
 use crate::engine::Models;
 use crate::error::Result;
-use crate::extract::{BuiltinExtractor, Extractor};
+use crate::extract::BuiltinExtractor;
 use crate::files::Noted;
 use crate::geometry::Minutia;
 use crate::matching::{Basis, Template};
@@ -104,7 +104,7 @@ impl TrainingData {
                 };
                 let given = template(&print.candidates);
                 let builtin = extractor
-                    .extract(&print.image)
+                    .extract_with(models.finder(), &print.image)
                     .ok()
                     .as_ref()
                     .and_then(template);

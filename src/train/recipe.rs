@@ -66,7 +66,8 @@ impl RecipeOptions<'_> {
 
 impl Recipe {
     /// Each comes after those that it is fitted to.
-    pub const ALL: [Self; 9] = [Self::Finder,
+    pub const ALL: [Self; 9] = [
+        Self::Finder,
         Self::Verifier,
         Self::Geometry,
         Self::GeometryScores,
@@ -136,7 +137,11 @@ impl Recipe {
         };
         let seed = options.seed;
         Ok(match self {
-            Self::Finder => options.scheduled(Finder::STEPS, |schedule| Finder::train(&balanced(), schedule))?.to_bytes(),
+            Self::Finder => options
+                .scheduled(Finder::STEPS, |schedule| {
+                    Finder::train(&balanced(), schedule)
+                })?
+                .to_bytes(),
             Self::Verifier => options
                 .scheduled(ConvVerifier::STEPS, |schedule| {
                     ConvVerifier::train(&balanced(), schedule)

@@ -148,7 +148,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             *extractions += 1;
             let angle = Angle::from_degrees(degrees);
             let features = match self.extractor.extract(&image.rotated(angle)?) {
-                Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => return Ok(None),
+                Err(error) if error.is_bad_capture() => return Ok(None),
                 Ok(features) if features.as_ref().is_empty() => return Ok(None),
                 result => result?,
             };

@@ -1,19 +1,19 @@
-//! What an image says for itself: whether it shows a finger, and whether candidates are its own.
+//! What an image says for itself: where it shows a finger, and whether candidates are its own.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
 
 use super::conv::ConvVerifier;
 use super::selection::{best_distinct, is_likely};
+use crate::capture::Finder;
+use crate::capture::survey::Survey;
 use crate::error::{Error, Result};
-use crate::features::Flow;
+use crate::features::flow::{BORDER, Flow};
 use crate::geometry::{Minutia, Nearby, STANDARD_DPI, Tolerance};
 use crate::image::Ridges;
+use crate::image::plane::Plane;
 
 /// A minutia of this probability is plain to see.
 const PLAIN: f32 = 0.7;
-/// Noise shows fewer plain minutiae than this, and fewer than one in this many pixels.
-const LEAST_PLAIN: usize = 5;
-const PIXELS_PER_PLAIN: usize = 60_000;
 /// Fewer candidates, or fewer plain minutiae, than this are too few to tell a misfit.
 const LEAST_TO_JUDGE: usize = 10;
 /// Candidates of which this share look genuine fit, and need no closer look.
@@ -26,33 +26,32 @@ const LEAST_HIT_SHARE: f32 = 0.18;
 const COVERED_PIXELS: f32 = 60.0;
 const HIT: Tolerance = Tolerance::new(7.0, 30.0);
 
-/// Whether ridges too broken to show a period are still a finger's, by their verified `minutiae`.
-pub(crate) fn minutiae_show_finger(ridges: &Ridges, minutiae: &[Minutia]) -> bool {
-    let (width, height) = ridges.size();
-    let needed = LEAST_PLAIN.max(width * height / PIXELS_PER_PLAIN);
-    minutiae.iter().filter(|m| m.quality > PLAIN).count() >= needed
-}
-
-/// Most prints need none of this, so each part is worked out when it is first asked for.
 pub(super) struct Evidence<'a> {
     ridges: &'a Ridges,
     locator: &'a ConvVerifier,
-    flow: OnceCell<Flow<'a>>,
-    plain_minutiae: OnceCell<Vec<Minutia>>,
+    halved: Plane,
+    survey: Survey,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(ridges: &'a Ridges, locator: &'a ConvVerifier) -> Self {
+        let halved = ridges.halved(BORDER);
+        let survey = Survey::new(Finder::embedded(), ridges, (&halved, BORDER));
         Self {
             ridges,
             locator,
-            flow: OnceCell::new(),
-            plain_minutiae: OnceCell::new(),
+            halved,
+            survey,
         }
     }
 
     pub fn has_finger(&self) -> bool {
-        self.flow().period().is_some() || minutiae_show_finger(self.ridges, self.plain_minutiae())
+        self.survey.has_finger(self.ridges)
+    }
+
+    /// How far `minutia` is a living finger's, from 0 to 1.
+    pub fn trust(&self, minutia: &Minutia) -> f32 {
+        self.survey.trust(self.ridges, minutia)
     }
 
     /// Refuses candidates that neither look genuine nor lie on the image's own plain minutiae. A poor
@@ -70,12 +69,12 @@ impl<'a> Evidence<'a> {
         }
         // An extractor may pass over a faint part of its own image, so only what it covers counts.
         let (candidates, reach) = (Nearby::new(candidates), COVERED_PIXELS * dpi / STANDARD_DPI);
-        let is_covered = |m: &&Minutia| {
+        let is_covered = |m: &Minutia| {
             candidates
                 .strip(m, reach)
                 .any(|candidate| candidate.distance_to(m) < reach)
         };
-        let plain = Vec::from_iter(self.plain_minutiae().iter().filter(is_covered));
+        let plain = Vec::from_iter(self.plain_minutiae().into_iter().filter(is_covered));
         let hits = plain
             .iter()
             .filter(|m| candidates.has_near(m, HIT, dpi))
@@ -91,17 +90,10 @@ impl<'a> Evidence<'a> {
         Ok(())
     }
 
-    fn flow(&self) -> &Flow<'a> {
-        self.flow.get_or_init(|| Flow::new(self.ridges))
-    }
-
-    fn plain_minutiae(&self) -> &[Minutia] {
-        self.plain_minutiae.get_or_init(|| {
-            let assessed = self
-                .locator
-                .look_again(self.ridges, &self.flow().zeros(), 0);
-            let kept = best_distinct(&assessed, self.ridges.dpi(), |_| PLAIN);
-            kept.iter().map(|kept| kept.minutia).collect()
-        })
+    fn plain_minutiae(&self) -> Vec<Minutia> {
+        let zeros = Flow::of(self.ridges, Cow::Borrowed(&self.halved)).zeros();
+        let assessed = self.locator.look_again(self.ridges, &zeros, 0);
+        let kept = best_distinct(&assessed, self.ridges.dpi(), |_| PLAIN);
+        kept.iter().map(|kept| kept.minutia).collect()
     }
 }

@@ -9,7 +9,6 @@ mod selection;
 mod verifier;
 
 pub use conv::ConvVerifier;
-pub(crate) use evidence::minutiae_show_finger;
 pub use labels::{LabelledPrint, label};
 pub use load::verifier_from_bytes;
 pub use published::{FusedVerifier, GaborFeatures, GaborVerifier, WedgeVerifier};

@@ -2,7 +2,7 @@
 
 use super::conv::ConvVerifier;
 use super::evidence::Evidence;
-use super::selection::{Kept, best_distinct, eased, is_likely};
+use super::selection::{Kept, best_distinct, eased};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
@@ -63,7 +63,7 @@ pub trait Verifier: Send + Sync {
         Ok(kept.iter().map(|kept| kept.minutia).collect())
     }
 
-    /// The candidates that stay under `options`, in their order. An image with no finger keeps none.
+    /// The candidates that stay under `options`, in their order. Only those on a living finger can.
     fn verify_with(
         &self,
         ridges: &Ridges,
@@ -109,7 +109,12 @@ fn keep(
 ) -> Result<Vec<Kept>> {
     let threshold = options.threshold.unwrap_or(verifier.threshold());
     check_range("the threshold", threshold, 0.0..=1.0)?;
-    let assessed = if options.correct {
+    ridges.check_candidates(candidates)?;
+    let evidence = Evidence::new(ridges, locator);
+    if !evidence.has_finger() {
+        return Ok(Vec::new());
+    }
+    let mut assessed = if options.correct {
         verifier.settle(ridges, candidates)?
     } else {
         let assessed = verifier.assess(ridges, candidates)?;
@@ -119,20 +124,19 @@ fn keep(
         };
         assessed.into_iter().zip(candidates).map(unmoved).collect()
     };
-    let evidence = Evidence::new(ridges, locator);
     if options.check_fit {
         evidence.check_fit(candidates, &assessed)?;
     }
+    assessed
+        .iter_mut()
+        .for_each(|minutia| minutia.quality *= evidence.trust(minutia));
     let least_probability = |count| match options.threshold {
         _ if count < options.keep_at_least => 0.0,
         Some(fixed) => fixed,
         None => eased(threshold, count),
     };
     let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
-    let is_poor = kept.iter().filter(|kept| is_likely(&kept.minutia)).count() < BOZORTH_MINIMUM;
-    if is_poor && !kept.is_empty() && !evidence.has_finger() {
-        kept.clear();
-    }
+    kept.retain(|kept| evidence.trust(&kept.minutia) > 0.0);
     kept.sort_by_key(|kept| kept.index);
     Ok(kept)
 }

@@ -12,7 +12,9 @@ use std::ffi::OsString;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
-use crate::commands::{audit, compare, convert, evaluate, extract, identify, rist, train, verify};
+use crate::commands::{
+    audit, compare, convert, evaluate, extract, identify, inspect, rist, train, verify,
+};
 pub use crate::status::Status;
 
 /// Fingerprint verification, extraction, matching and search.
@@ -28,6 +30,7 @@ pub use crate::status::Status;
 )]
 enum Command {
     Verify(verify::Args),
+    Inspect(inspect::Args),
     Extract(extract::Args),
     Compare(compare::Args),
     Identify(identify::Args),
@@ -66,6 +69,7 @@ impl Command {
     fn run(&self) -> Result<Status> {
         match self {
             Self::Verify(args) => verify::run(args)?,
+            Self::Inspect(args) => return inspect::run(args),
             Self::Extract(args) => extract::run(args)?,
             Self::Compare(args) => compare::run(args)?,
             Self::Identify(args) => return identify::run(args),

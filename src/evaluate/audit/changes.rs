@@ -1,7 +1,7 @@
 //! The minutiae that processing added, removed or changed.
 
 use super::Audit;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::extract::Extractor;
 use crate::geometry::Tolerance;
 use crate::geometry::{Minutia, check_minutiae};
@@ -57,7 +57,7 @@ impl Audit {
     pub fn minutiae(&self, extractor: &impl Extractor) -> Result<MinutiaChanges> {
         let extract = |image: &Image| match extractor.extract(image) {
             Ok(features) => check_minutiae(features.as_ref()).map(|()| features.as_ref().to_vec()),
-            Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => Ok(Vec::new()),
+            Err(error) if error.is_bad_capture() => Ok(Vec::new()),
             Err(error) => Err(error),
         };
         let (mut before, mut after) = (extract(&self.expected)?, extract(&self.processed)?);

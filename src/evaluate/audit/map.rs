@@ -193,7 +193,7 @@ fn contrast(image: &Image) -> f32 {
     for (mean, &grey) in detail.values.iter_mut().zip(image.pixels()) {
         *mean = (f32::from(grey) - *mean).powi(2);
     }
-    (2.0 * typical_variance(&detail.blurred(sigma).values).sqrt()).max(1.0)
+    (2.0 * typical_variance(detail.blurred(sigma).values.into_iter()).sqrt()).max(1.0)
 }
 
 /// Clears the rewritten region that holds `start`, and describes it.

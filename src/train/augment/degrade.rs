@@ -117,15 +117,20 @@ fn degraded<S: Simd>(_: S, image: &Image, severity: f32, rng: &mut Rng) -> (Imag
     (image.repainted(&ink), cut)
 }
 
+/// The grey of an image's darkest ridges, and of its paper.
+pub(crate) fn tones_of(image: &Image) -> (f32, f32) {
+    let mut greys: Vec<u8> = image.pixels().iter().copied().step_by(97).collect();
+    greys.sort_unstable();
+    (
+        greys[greys.len() / 50].into(),
+        greys[greys.len() * 19 / 20].into(),
+    )
+}
+
 /// 0 for the image's paper and 1 for its darkest ridges.
 #[inline(always)]
 pub(crate) fn ink_of(image: &Image) -> Plane {
-    let mut greys: Vec<u8> = image.pixels().iter().copied().step_by(97).collect();
-    greys.sort_unstable();
-    let (dark, light) = (
-        f32::from(greys[greys.len() / 50]),
-        f32::from(greys[greys.len() * 19 / 20]),
-    );
+    let (dark, light) = tones_of(image);
     let scale = 1.0 / (light - dark).max(8.0);
     let values = image
         .pixels()

@@ -59,7 +59,11 @@ fn letter(rng: &mut Rng) -> Vec<Vec<Complex32>> {
     let at = Complex32::new;
     let arc = |centre: Complex32, radius: (f32, f32), from: f32, turns: f32| {
         let point = |step: u8| Complex32::cis(TAU * (from + turns * f32::from(step) / 10.0));
-        Vec::from_iter((0..=10).map(point).map(|p| centre + at(p.re * radius.0, p.im * radius.1)))
+        Vec::from_iter(
+            (0..=10)
+                .map(point)
+                .map(|p| centre + at(p.re * radius.0, p.im * radius.1)),
+        )
     };
     let stem = |x: f32, rng: &mut Rng| {
         let (foot, head) = [(0.0, 1.0), (0.0, 1.0), (0.0, 1.4), (-0.4, 1.0)][rng.usize(..4)];
@@ -71,13 +75,33 @@ fn letter(rng: &mut Rng) -> Vec<Vec<Complex32>> {
         0 => vec![arc(middle, (0.5, 0.5), 0.0, 1.0)],
         1 => vec![arc(middle, (0.5, 0.5), 0.0, 1.0), stem(side, rng)],
         2 => vec![arc(middle, (0.5, 0.5), 0.0, 0.88), bar(0.5)],
-        3 => vec![stem(0.0, rng), arc(at(0.5, 0.65), (0.5, 0.35), 0.0, 0.5), vec![at(1.0, 0.65), at(1.0, side / 1.6)]],
-        4 => vec![arc(at(0.5, 0.75), (0.45, 0.25), 0.08, 0.67), arc(at(0.5, 0.25), (0.5, 0.25), 0.58, 0.67)],
+        3 => vec![
+            stem(0.0, rng),
+            arc(at(0.5, 0.65), (0.5, 0.35), 0.0, 0.5),
+            vec![at(1.0, 0.65), at(1.0, side / 1.6)],
+        ],
+        4 => vec![
+            arc(at(0.5, 0.75), (0.45, 0.25), 0.08, 0.67),
+            arc(at(0.5, 0.25), (0.5, 0.25), 0.58, 0.67),
+        ],
         5 => vec![stem(0.5, rng), bar(1.0)],
         6 => vec![stem(0.0, rng), bar(1.0), bar(0.5), bar(side)],
-        7 => vec![vec![at(0.0, side), at(0.5, 1.0 - side), at(1.0, side)], bar(0.35)],
-        8 => vec![vec![at(0.0, 0.0), at(0.0, 1.0), at(0.5 + side / 2.0, 0.0), at(1.0, 1.0), at(1.0, 0.0)]],
-        9 => vec![stem(0.0, rng), arc(at(0.3, 0.72), (0.65, 0.28), -0.3, 0.6), vec![at(0.4, 0.45), at(1.0, 0.0)]],
+        7 => vec![
+            vec![at(0.0, side), at(0.5, 1.0 - side), at(1.0, side)],
+            bar(0.35),
+        ],
+        8 => vec![vec![
+            at(0.0, 0.0),
+            at(0.0, 1.0),
+            at(0.5 + side / 2.0, 0.0),
+            at(1.0, 1.0),
+            at(1.0, 0.0),
+        ]],
+        9 => vec![
+            stem(0.0, rng),
+            arc(at(0.3, 0.72), (0.65, 0.28), -0.3, 0.6),
+            vec![at(0.4, 0.45), at(1.0, 0.0)],
+        ],
         _ => vec![arc(middle, (0.5, 0.5), 0.12 + 0.25 * side, 0.76)],
     }
 }
@@ -87,16 +111,33 @@ fn text(ink: &mut Plane, centre: Complex32, lines: usize, height: f32, rng: &mut
     let alphabet = Vec::from_iter((0..rng.usize(4..24)).map(|_| letter(rng)));
     let (axis, width) = (any_axis(rng), height * between(rng, 0.5, 0.95));
     let radius = (height * between(rng, 0.04, 0.14)).max(0.4);
-    let (advance, leading) = (width + 2.0 * radius + height * between(rng, 0.08, 0.3), height * between(rng, 1.5, 2.6));
-    let (slant, reach) = (if rng.f32() < 0.15 { 0.25 } else { 0.0 }, ink.width.max(ink.height) as f32);
+    let (advance, leading) = (
+        width + 2.0 * radius + height * between(rng, 0.08, 0.3),
+        height * between(rng, 1.5, 2.6),
+    );
+    let (slant, reach) = (
+        if rng.f32() < 0.15 { 0.25 } else { 0.0 },
+        ink.width.max(ink.height) as f32,
+    );
     for row in 0..lines {
-        let (mut x, y) = (-reach * between(rng, 0.7, 0.8), (row as f32 - lines as f32 / 2.0) * leading);
+        let (mut x, y) = (
+            -reach * between(rng, 0.7, 0.8),
+            (row as f32 - lines as f32 / 2.0) * leading,
+        );
         while x < 0.75 * reach {
             let narrowing = if rng.f32() < 0.2 { 0.4 } else { 1.0 };
-            let place = |p: &Complex32| centre + Complex32::new(x + p.re * width * narrowing + p.im * height * slant, y - p.im * height) * axis;
+            let place = |p: &Complex32| {
+                centre
+                    + Complex32::new(
+                        x + p.re * width * narrowing + p.im * height * slant,
+                        y - p.im * height,
+                    ) * axis
+            };
             if rng.f32() > 0.14 {
                 for stroke in &alphabet[rng.usize(..alphabet.len())] {
-                    stroke.windows(2).for_each(|ends| line(ink, place(&ends[0]), place(&ends[1]), radius));
+                    stroke
+                        .windows(2)
+                        .for_each(|ends| line(ink, place(&ends[0]), place(&ends[1]), radius));
                 }
             }
             x += advance - width * (1.0 - narrowing);
@@ -105,26 +146,42 @@ fn text(ink: &mut Plane, centre: Complex32, lines: usize, height: f32, rng: &mut
 }
 
 fn page(ink: &mut Plane, rng: &mut Rng) {
-    let (height, side) = (log_between(rng, 7.0, 45.0), ink.width.max(ink.height) as f32);
+    let (height, side) = (
+        log_between(rng, 7.0, 45.0),
+        ink.width.max(ink.height) as f32,
+    );
     let centre = Complex32::new(ink.width as f32, ink.height as f32) / 2.0;
     text(ink, centre, (side / height / 1.5) as usize + 1, height, rng);
 }
 
 fn caption(ink: &mut Plane, rng: &mut Rng) {
     for _ in 0..rng.usize(1..=2) {
-        text(ink, anywhere(ink, rng), rng.usize(1..=2), log_between(rng, 8.0, 45.0), rng);
+        text(
+            ink,
+            anywhere(ink, rng),
+            rng.usize(1..=2),
+            log_between(rng, 8.0, 45.0),
+            rng,
+        );
     }
 }
 
 /// A pen that loops as it moves on.
 fn handwriting(ink: &mut Plane, rng: &mut Rng) {
     for _ in 0..rng.usize(1..=5) {
-        let (mut at, axis, size) = (anywhere(ink, rng), any_direction(rng), log_between(rng, 8.0, 50.0));
+        let (mut at, axis, size) = (
+            anywhere(ink, rng),
+            any_direction(rng),
+            log_between(rng, 8.0, 50.0),
+        );
         let (mut phase, mut swing, radius) = (0.0, Complex32::ONE, log_between(rng, 0.7, 5.0));
         for _ in 0..rng.usize(60..400) {
             phase += 0.3 + 0.08 * bell(rng);
             swing += (Complex32::ONE - swing) * 0.06 + scatter(rng) * 0.12;
-            let step = Complex32::new(0.3 + 0.5 * phase.cos() * swing.re, phase.sin() * (swing.re + swing.im));
+            let step = Complex32::new(
+                0.3 + 0.5 * phase.cos() * swing.re,
+                phase.sin() * (swing.re + swing.im),
+            );
             let next = at + step * axis * (0.3 * size);
             line(ink, at, next, radius);
             at = next;
@@ -137,8 +194,18 @@ fn rules(ink: &mut Plane, rng: &mut Rng) {
     for _ in 0..rng.usize(1..=6) {
         let (at, axis) = (anywhere(ink, rng), any_axis(rng));
         match rng.f32() < 0.75 {
-            true => line(ink, at - axis * 400.0, at + axis * 400.0, log_between(rng, 0.6, 6.0)),
-            false => line(ink, at, at + axis * log_between(rng, 1.0, 60.0), log_between(rng, 3.0, 45.0)),
+            true => line(
+                ink,
+                at - axis * 400.0,
+                at + axis * 400.0,
+                log_between(rng, 0.6, 6.0),
+            ),
+            false => line(
+                ink,
+                at,
+                at + axis * log_between(rng, 1.0, 60.0),
+                log_between(rng, 3.0, 45.0),
+            ),
         }
     }
 }
@@ -146,7 +213,11 @@ fn rules(ink: &mut Plane, rng: &mut Rng) {
 /// A bar code or a matrix code.
 fn blocks(ink: &mut Plane, rng: &mut Rng) {
     let (axis, side) = (any_axis(rng), log_between(rng, 2.0, 14.0));
-    let length = if rng.bool() { side } else { log_between(rng, 10.0, 300.0) };
+    let length = if rng.bool() {
+        side
+    } else {
+        log_between(rng, 10.0, 300.0)
+    };
     let bits = Vec::from_iter((0..1 << 12).map(|_| f32::from(rng.bool())));
     fill(ink, |at| {
         let at = at * axis + Complex32::new(1e3, 1e3);
@@ -165,18 +236,37 @@ fn pattern(mut ink: Plane, rng: &mut Rng) -> Plane {
             true => (Complex32::cis(0.12 * bell(rng)), (0.06 * bell(rng)).exp()),
             false => (any_axis(rng), log_between(rng, 0.8, 1.25)),
         };
-        let waviness = if is_wavy { log_between(rng, 2.0, 12.0) } else { 0.0 };
+        let waviness = if is_wavy {
+            log_between(rng, 2.0, 12.0)
+        } else {
+            0.0
+        };
         let centre = first_centre + scatter(rng) * 15.0;
-        (first_axis * turn, TAU / (first_period * stretch), centre, waviness, TAU / log_between(rng, 30.0, 130.0))
+        (
+            first_axis * turn,
+            TAU / (first_period * stretch),
+            centre,
+            waviness,
+            TAU / log_between(rng, 30.0, 130.0),
+        )
     }));
     let (steepness, level) = (log_between(rng, 1.0, 5.0), between(rng, -0.4, 0.4));
     fill(&mut ink, |at| {
-        let wave = |&(axis, frequency, centre, waviness, beat): &(Complex32, f32, Complex32, f32, f32)| {
-            let at = (at - centre) * axis;
-            let across = if is_round { at.norm_sqr().sqrt() } else { at.re };
-            let sway = if is_wavy { waviness * (beat * at.im).sin() } else { 0.0 };
-            (frequency * (across + sway)).cos()
-        };
+        let wave =
+            |&(axis, frequency, centre, waviness, beat): &(Complex32, f32, Complex32, f32, f32)| {
+                let at = (at - centre) * axis;
+                let across = if is_round {
+                    at.norm_sqr().sqrt()
+                } else {
+                    at.re
+                };
+                let sway = if is_wavy {
+                    waviness * (beat * at.im).sin()
+                } else {
+                    0.0
+                };
+                (frequency * (across + sway)).cos()
+            };
         let mean = gratings.iter().map(wave).sum::<f32>() / count as f32;
         (0.5 + 0.5 * steepness * (mean - level * (1.0 - steepness.recip()))).clamp(0.0, 1.0)
     });
@@ -186,7 +276,11 @@ fn pattern(mut ink: Plane, rng: &mut Rng) -> Plane {
 /// Noise of any grain, perhaps drawn out into streaks, sharpened into specks or left without its mean.
 fn grain(like: &Plane, rng: &mut Rng) -> Plane {
     let size = log_between(rng, 1.0, 9.0);
-    let stretch = if rng.f32() < 0.25 { log_between(rng, 2.0, 40.0) } else { 1.0 };
+    let stretch = if rng.f32() < 0.25 {
+        log_between(rng, 2.0, 40.0)
+    } else {
+        1.0
+    };
     let mut ink = match (rng.f32() < 0.5 && stretch == 1.0, rng.bool()) {
         (true, _) => noise(like, (1.0, 1.0), rng).blurred(0.3 + size / 3.0),
         (_, true) => noise(like, (size * stretch, size), rng),
@@ -194,9 +288,13 @@ fn grain(like: &Plane, rng: &mut Rng) -> Plane {
     };
     if rng.f32() < 0.25 {
         let mean = ink.blurred(size);
-        ink.values.iter_mut().zip(mean.values).for_each(|(ink, mean)| *ink -= mean);
+        ink.values
+            .iter_mut()
+            .zip(mean.values)
+            .for_each(|(ink, mean)| *ink -= mean);
     }
-    let deviation = (ink.values.iter().map(|v| v * v).sum::<f32>() / ink.values.len() as f32).sqrt();
+    let deviation =
+        (ink.values.iter().map(|v| v * v).sum::<f32>() / ink.values.len() as f32).sqrt();
     let (gain, level) = match rng.f32() < 0.25 {
         true => (between(rng, 0.5, 2.0), between(rng, -1.5, 0.5)),
         false => (0.22, 0.5),

@@ -7,7 +7,7 @@ mod minutiae;
 mod random;
 
 pub(super) use bend::image;
-pub(super) use degrade::{ink_of, noise};
+pub(super) use degrade::{ink_of, noise, tones_of};
 pub(super) use marks::any_marks;
 pub(super) use minutiae::{add_false, distort, jitter, mirror, partial_touch, restate_qualities};
 pub(super) use random::{any_direction, bell, between, log_between, scatter};

@@ -70,16 +70,27 @@ impl Finder {
         schedule.run(|| {
             scenes.rotate_left(NEW_SCENES);
             scenes[count - NEW_SCENES..].fill_with(|| Scene::new(&sources, rng));
-            for (inputs, targets) in inputs.chunks_mut(ARCHITECTURE.inputs()).zip(targets.chunks_mut(CELLS * CELLS)) {
+            for (inputs, targets) in inputs
+                .chunks_mut(ARCHITECTURE.inputs())
+                .zip(targets.chunks_mut(CELLS * CELLS))
+            {
                 lay_out(&scenes[rng.usize(..count)], inputs, targets);
             }
             trainer.step(&inputs, |outputs, slopes| {
-                let cells = targets.iter().zip(outputs.chunks(OUTPUTS)).zip(slopes.chunks_mut(OUTPUTS));
-                cells.map(|((targets, outputs), slopes)| loss(targets, outputs, slopes)).sum::<f32>() / targets.len() as f32
+                let cells = targets
+                    .iter()
+                    .zip(outputs.chunks(OUTPUTS))
+                    .zip(slopes.chunks_mut(OUTPUTS));
+                cells
+                    .map(|((targets, outputs), slopes)| loss(targets, outputs, slopes))
+                    .sum::<f32>()
+                    / targets.len() as f32
             })
         })?;
         let network = trainer.finish().quantised(&inputs).with_side(FIELD);
-        Ok(Self { network: PatchNetwork::new(network, SPACING as f32) })
+        Ok(Self {
+            network: PatchNetwork::new(network, SPACING as f32),
+        })
     }
 }
 
@@ -97,10 +108,17 @@ fn lay_out(scene: &Scene, inputs: &mut [f32], targets: &mut [Targets]) {
 
 fn loss(targets: &Targets, outputs: &[f32], slopes: &mut [f32]) -> f32 {
     let mut total = 0.0;
-    for (index, weight) in WEIGHTS.into_iter().filter(|&(index, _)| !targets[index].is_nan()) {
+    for (index, weight) in WEIGHTS
+        .into_iter()
+        .filter(|&(index, _)| !targets[index].is_nan())
+    {
         let error = logistic(outputs[index]) - targets[index];
         // The slopes of sure cells would be denormal numbers, which slow every product.
-        slopes[index] = if error.abs() < 1e-6 { 0.0 } else { weight * error };
+        slopes[index] = if error.abs() < 1e-6 {
+            0.0
+        } else {
+            weight * error
+        };
         total += weight * cross_entropy(outputs[index], targets[index]);
     }
     if !targets[output::PERIOD].is_nan() {

@@ -5,11 +5,14 @@ use num_complex::Complex32;
 
 use super::source::Source;
 use crate::capture::finder::{self, CELL, USUAL_PERIOD, output};
+use crate::capture::survey::{SECOND_LOOK_RATIO, by_cell, typical_contrast};
 use crate::geometry::STANDARD_DPI;
 use crate::image::plane::Plane;
-use crate::image::taps::{Taps, position};
+use crate::image::taps::position;
 use crate::image::{COARSE_STEP, Image, Ridges};
-use crate::train::augment::{any_direction, any_marks, bell, between, ink_of, log_between, noise, scatter};
+use crate::train::augment::{
+    any_direction, any_marks, bell, between, ink_of, log_between, noise, scatter,
+};
 
 /// The longest side of a scene, in pixels.
 pub(super) const SIDE: usize = 320;
@@ -41,7 +44,13 @@ struct Placed {
 
 impl Placed {
     /// `source`, `scale` times as large, with its middle `away` from the scene's.
-    fn new(source: &Source, size: (usize, usize), scale: f32, away: Complex32, rng: &mut Rng) -> Self {
+    fn new(
+        source: &Source,
+        size: (usize, usize),
+        scale: f32,
+        away: Complex32,
+        rng: &mut Rng,
+    ) -> Self {
         let (image, cut) = match rng.f32() < 0.45 {
             true => source.image.degraded(between(rng, 0.2, 1.0), rng),
             false => (source.image.clone(), None),
@@ -51,14 +60,24 @@ impl Placed {
         if is_blurred {
             ink = ink.blurred(source.period * between(rng, BLURRED.start, BLURRED.end));
         }
-        let turn = if rng.bool() { any_direction(rng) } else { Complex32::I.powu(rng.u32(..4)) };
+        let turn = if rng.bool() {
+            any_direction(rng)
+        } else {
+            Complex32::I.powu(rng.u32(..4))
+        };
         let is_mirrored = rng.bool();
-        let middle = |width: usize, height: usize| Complex32::new(width as f32 - 1.0, height as f32 - 1.0) / 2.0;
+        let middle = |width: usize, height: usize| {
+            Complex32::new(width as f32 - 1.0, height as f32 - 1.0) / 2.0
+        };
         let (from, to) = (middle(size.0, size.1) + away, middle(ink.width, ink.height));
         let in_source = |x: f32, y: f32| {
             let at = (Complex32::new(x, y) - from) * turn / scale;
             let at = to + if is_mirrored { at.conj() } else { at };
-            let depth = at.re.min(at.im).min(2.0 * to.re - at.re).min(2.0 * to.im - at.im);
+            let depth = at
+                .re
+                .min(at.im)
+                .min(2.0 * to.re - at.re)
+                .min(2.0 * to.im - at.im);
             (at, depth)
         };
         let softness = log_between(rng, 1.0, 20.0);
@@ -74,9 +93,18 @@ impl Placed {
             let (at, depth) = in_source(x, y);
             let is_left = depth > 0.0 && cut.is_none_or(|cut| cut.depth(at.re, at.im) > 0.0);
             let at = at / COARSE_STEP as f32;
-            if is_left { source.inside.nearest(at.re - 0.5, at.im - 0.5) } else { 0.0 }
+            if is_left {
+                source.inside.nearest(at.re - 0.5, at.im - 0.5)
+            } else {
+                0.0
+            }
         });
-        Self { ink: placed, inside: inside.collect(), period: source.period * scale, is_blurred }
+        Self {
+            ink: placed,
+            inside: inside.collect(),
+            period: source.period * scale,
+            is_blurred,
+        }
     }
 
     fn faded(mut self, strength: f32) -> Self {
@@ -88,7 +116,12 @@ impl Placed {
 fn cell_centres((width, height): (usize, usize)) -> impl Iterator<Item = (f32, f32)> {
     let (columns, rows) = (width.div_ceil(CELL), height.div_ceil(CELL));
     let centre = |cell: usize, cells, length| position(cell as f32, cells, length, CELL as f32);
-    (0..columns * rows).map(move |cell| (centre(cell % columns, columns, width), centre(cell / columns, rows, height)))
+    (0..columns * rows).map(move |cell| {
+        (
+            centre(cell % columns, columns, width),
+            centre(cell / columns, rows, height),
+        )
+    })
 }
 
 impl Scene {
@@ -101,20 +134,41 @@ impl Scene {
             true => (0.08 * bell(rng)).exp(),
             false => log_between(rng, 0.38, 2.5),
         };
-        let place = |away: Complex32, rng: &mut Rng| Placed::new(&sources[rng.usize(..sources.len())], size, scale, away, rng);
+        let place = |away: Complex32, rng: &mut Rng| {
+            Placed::new(&sources[rng.usize(..sources.len())], size, scale, away, rng)
+        };
         let (has_finger, strength) = (rng.f32() < 0.85, log_between(rng, 0.2, 1.2).min(0.95));
         let away = scatter(rng) * 45.0 * scale;
         let finger = has_finger.then(|| place(away, rng).faded(strength));
         // A neighbour, a finger that lies over the first, or the mark that the last one left.
         let (second, is_residue) = match rng.u32(..100) {
             _ if !has_finger => (None, false),
-            0..9 => (Some(place(away + any_direction(rng) * between(rng, 230.0, 340.0) * scale, rng).faded(strength * between(rng, 0.75, 1.05))), false),
-            9..15 => (Some(place(scatter(rng) * 45.0, rng).faded(strength * between(rng, 0.6, 1.05))), false),
-            15..50 => (Some(place(scatter(rng) * 55.0, rng).faded(strength * log_between(rng, 0.07, 0.5))), true),
+            0..9 => (
+                Some(
+                    place(
+                        away + any_direction(rng) * between(rng, 230.0, 340.0) * scale,
+                        rng,
+                    )
+                    .faded(strength * between(rng, 0.75, 1.05)),
+                ),
+                false,
+            ),
+            9..15 => (
+                Some(place(scatter(rng) * 45.0, rng).faded(strength * between(rng, 0.6, 1.05))),
+                false,
+            ),
+            15..50 => (
+                Some(place(scatter(rng) * 55.0, rng).faded(strength * log_between(rng, 0.07, 0.5))),
+                true,
+            ),
             _ => (None, false),
         };
         let marks = (!has_finger || rng.f32() < 0.45).then(|| {
-            let strength = if rng.bool() { between(rng, 0.6, 1.0) } else { log_between(rng, 0.08, 0.7) };
+            let strength = if rng.bool() {
+                between(rng, 0.6, 1.0)
+            } else {
+                log_between(rng, 0.08, 0.7)
+            };
             any_marks(size, rng).mapped(|ink| ink * strength)
         });
 
@@ -122,7 +176,9 @@ impl Scene {
         let mut light = Plane::zeros(size.0, size.1).mapped(|_| paper);
         // The contrast that each layer adds to those under it.
         let mut lay = |ink: Option<&Plane>| {
-            let Some(ink) = ink else { return vec![0.0; cell_centres(size).count()] };
+            let Some(ink) = ink else {
+                return vec![0.0; cell_centres(size).count()];
+            };
             let mut taken = ink.clone();
             for (light, taken) in light.values.iter_mut().zip(&mut taken.values) {
                 *taken = (*taken * if is_added { paper } else { *light }).min(*light);
@@ -130,41 +186,58 @@ impl Scene {
             }
             cell_contrasts(&taken)
         };
-        let [own, rival] = [&finger, &second].map(|placed| lay(placed.as_ref().map(|placed| &placed.ink)));
+        let [own, rival] =
+            [&finger, &second].map(|placed| lay(placed.as_ref().map(|placed| &placed.ink)));
         let covering = lay(marks.as_ref());
         let (grain, amount) = (noise(&light, (1.0, 1.0), rng), log_between(rng, 0.5, 10.0));
-        let pixels = light.values.iter().zip(&grain.values).map(|(light, grain)| (light + amount * grain) as u8);
-        let image = Image::new(pixels.collect(), size.0, size.1, STANDARD_DPI).expect("the size is in range");
+        let pixels = light
+            .values
+            .iter()
+            .zip(&grain.values)
+            .map(|(light, grain)| (light + amount * grain) as u8);
+        let image = Image::new(pixels.collect(), size.0, size.1, STANDARD_DPI)
+            .expect("the size is in range");
         let ridges = Ridges::new(&image);
 
-        let typical = |values: &mut dyn Iterator<Item = f32>| crate::image::typical_variance(&Vec::from_iter(values.map(|c| c * c))).sqrt().max(1.0);
-        let of_skin = typical(&mut own.iter().zip(&rival).map(|(own, rival)| own.hypot(*rival)));
-        let of_all = typical(&mut ridges.contrast.values.iter().copied());
+        let of_skin =
+            typical_contrast(own.iter().zip(&rival).map(|(own, rival)| own.hypot(*rival))).max(1.0);
+        let of_all = typical_contrast(ridges.contrast.values.iter().copied()).max(1.0);
         // A first look takes the strongest thing for the finger, and is not asked what is living.
-        let is_first_look = !has_finger || of_all > 1.3 * of_skin && rng.bool();
+        let is_first_look = !has_finger || of_all > SECOND_LOOK_RATIO * of_skin && rng.bool();
         let reference = if is_first_look { of_all } else { of_skin } * (0.08 * bell(rng)).exp();
         let cells = (0..own.len()).map(|cell| {
-            let inside = |placed: &Option<Placed>| placed.as_ref().map_or(0.0, |placed| placed.inside[cell]);
-            let clutter = (covering[cell] / RIDGE_ADVANTAGE).hypot(0.2 * amount).max(LEAST_READABLE * of_skin);
-            let layers = [(inside(&finger), own[cell], &finger), (inside(&second), rival[cell], &second)];
+            let inside =
+                |placed: &Option<Placed>| placed.as_ref().map_or(0.0, |placed| placed.inside[cell]);
+            let clutter = (covering[cell] / RIDGE_ADVANTAGE)
+                .hypot(0.2 * amount)
+                .max(LEAST_READABLE * of_skin);
+            let layers = [
+                (inside(&finger), own[cell], &finger),
+                (inside(&second), rival[cell], &second),
+            ];
             let mut targets = targets(layers, clutter, is_residue);
             if has_finger && is_first_look {
                 targets[output::LIVE] = f32::NAN;
             }
             targets
         });
-        Self { input: finder::input(&ridges, (&ridges.halved(0), 0), reference), cells: cells.collect() }
+        Self {
+            input: finder::input(&ridges, (&ridges.halved(0), 0), reference),
+            cells: cells.collect(),
+        }
     }
 }
 
 /// The root mean square of what is left of `layer` without its local mean, in each cell.
 fn cell_contrasts(layer: &Plane) -> Vec<f32> {
-    let pixels = layer.values.iter().map(|&value| (value + 8.0) as u8).collect();
-    let image = Image::new(pixels, layer.width, layer.height, STANDARD_DPI).expect("the size is in range");
-    let contrast = Ridges::new(&image).contrast;
-    let step = (CELL / COARSE_STEP) as f32;
-    let shrink = |from, length: usize| Taps::linear(from, length.div_ceil(CELL), step);
-    contrast.filtered(&shrink(contrast.width, layer.width), &shrink(contrast.height, layer.height)).values
+    let pixels = layer
+        .values
+        .iter()
+        .map(|&value| (value + 8.0) as u8)
+        .collect();
+    let image =
+        Image::new(pixels, layer.width, layer.height, STANDARD_DPI).expect("the size is in range");
+    by_cell(&Ridges::new(&image).contrast, (layer.width, layer.height)).values
 }
 
 /// From 0 to 1 as `contrast` goes from well under its `rival` to well over it.
@@ -177,23 +250,40 @@ fn targets(layers: [(f32, f32, &Option<Placed>); 2], clutter: f32, is_residue: b
     let [(own_inside, own, finger), (rival_inside, rival, second)] = layers;
     // What does not show is known not to be there, even where the outline is in doubt.
     let shown = |inside: f32, share: f32| if share == 0.0 { 0.0 } else { inside * share };
-    let either = |a: f32, b: f32| if a.max(b) < 1.0 && (a + b).is_nan() { f32::NAN } else { a.max(b) };
+    let either = |a: f32, b: f32| {
+        if a.max(b) < 1.0 && (a + b).is_nan() {
+            f32::NAN
+        } else {
+            a.max(b)
+        }
+    };
     let own_live = shown(own_inside, dominance(own, rival.hypot(clutter)));
     let rival_live = shown(rival_inside, dominance(rival, own.hypot(clutter)));
-    let skin = either(shown(own_inside, dominance(own, clutter)), shown(rival_inside, dominance(rival, clutter)));
+    let skin = either(
+        shown(own_inside, dominance(own, clutter)),
+        shown(rival_inside, dominance(rival, clutter)),
+    );
     let mut targets = [f32::NAN; output::COUNT];
     targets[output::SKIN] = skin;
-    targets[output::LIVE] = if is_residue { own_live } else { either(own_live, rival_live) };
+    targets[output::LIVE] = if is_residue {
+        own_live
+    } else {
+        either(own_live, rival_live)
+    };
     targets[output::OUTLINE] = match is_residue {
         true => either(own_inside, shown(rival_inside, dominance(rival, clutter))),
         false => either(own_inside, rival_inside),
     };
     if skin > 0.5 {
-        let are_alike = (own_inside, rival_inside) == (1.0, 1.0) && own.min(rival) > 0.45 * own.max(rival);
+        let are_alike =
+            (own_inside, rival_inside) == (1.0, 1.0) && own.min(rival) > 0.45 * own.max(rival);
         targets[output::OVERLAID] = f32::from(are_alike && !is_residue);
     }
     let strongest = if own > rival { finger } else { second };
-    if let Some(print) = strongest.as_ref().filter(|_| own_live.max(rival_live) > 0.6) {
+    if let Some(print) = strongest
+        .as_ref()
+        .filter(|_| own_live.max(rival_live) > 0.6)
+    {
         targets[output::BLURRED] = f32::from(print.is_blurred);
         targets[output::PERIOD] = (print.period / USUAL_PERIOD).ln() / output::PERIOD_UNIT;
     }

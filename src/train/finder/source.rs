@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use num_complex::Complex32;
 
+use crate::capture::survey::typical_contrast;
 use crate::features::Flow;
 use crate::geometry::STANDARD_DPI;
 use crate::image::plane::Plane;
-use crate::image::{COARSE_STEP, Image, Ridges, typical_variance};
+use crate::image::{COARSE_STEP, Image, Ridges};
 use crate::synthetic::Finger;
 use crate::verify::LabelledPrint;
 
@@ -40,19 +41,33 @@ pub(super) struct Source {
 pub(super) fn sources(prints: &[LabelledPrint]) -> Vec<Source> {
     let generated = Vec::from_iter((0..prints.len() / REAL_PER_GENERATED).map(|seed| {
         let print = Finger::new(seed as u64).print(seed as u64);
-        LabelledPrint { image: print.image, finger: format!("generated {seed}"), reference: print.minutiae, candidates: Vec::new() }
+        LabelledPrint {
+            image: print.image,
+            finger: format!("generated {seed}"),
+            reference: print.minutiae,
+            candidates: Vec::new(),
+        }
     }));
     // Two sensors may show one finger at different scales.
     let mut fingers: BTreeMap<_, Vec<Source>> = BTreeMap::new();
     for print in prints.iter().chain(&generated) {
-        let group = fingers.entry((&print.finger, print.image.width())).or_default();
+        let group = fingers
+            .entry((&print.finger, print.image.width()))
+            .or_default();
         group.extend(Source::of(print));
     }
     let mut sources = Vec::new();
     for mut impressions in fingers.into_values() {
         impressions.sort_by(|a, b| a.period.total_cmp(&b.period));
-        if let Some(period) = impressions.get(impressions.len() / 2).map(|median| median.period) {
-            sources.extend(impressions.into_iter().map(|source| Source { period, ..source }));
+        if let Some(period) = impressions
+            .get(impressions.len() / 2)
+            .map(|median| median.period)
+        {
+            sources.extend(
+                impressions
+                    .into_iter()
+                    .map(|source| Source { period, ..source }),
+            );
         }
     }
     sources
@@ -61,31 +76,47 @@ pub(super) fn sources(prints: &[LabelledPrint]) -> Vec<Source> {
 impl Source {
     fn of(print: &LabelledPrint) -> Option<Self> {
         let scale = STANDARD_DPI / print.image.dpi();
-        let sure = print.reference.iter().filter(|m| m.quality >= LEAST_QUALITY);
+        let sure = print
+            .reference
+            .iter()
+            .filter(|m| m.quality >= LEAST_QUALITY);
         let places = Vec::from_iter(sure.map(|m| Complex32::new(m.x, m.y) * scale));
         if places.len() < LEAST_MINUTIAE {
             return None;
         }
         let sides: [(Complex32, f32); HULL_SIDES] = std::array::from_fn(|side| {
             let inward = Complex32::cis(std::f32::consts::TAU * side as f32 / HULL_SIDES as f32);
-            (inward, places.iter().map(|at| (at * inward).re).fold(f32::MIN, f32::max))
+            (
+                inward,
+                places
+                    .iter()
+                    .map(|at| (at * inward).re)
+                    .fold(f32::MIN, f32::max),
+            )
         });
         let image = print.image.rescaled(STANDARD_DPI).ok()?;
         let ridges = Ridges::new(&image);
         let (flow, contrast) = (Flow::new(&ridges), &ridges.contrast);
-        let typical = typical_variance(&contrast.mapped(|c| c * c).values).sqrt();
+        let typical = typical_contrast(contrast.values.iter().copied());
         let mut inside = contrast.clone();
         for (index, value) in inside.values.iter_mut().enumerate() {
-            let [x, y] = [index % contrast.width, index / contrast.width].map(|at| (at as f32 + 0.5) * COARSE_STEP as f32);
-            let past = |(inward, reach): &(Complex32, f32)| (Complex32::new(x, y) * inward).re - reach;
+            let [x, y] = [index % contrast.width, index / contrast.width]
+                .map(|at| (at as f32 + 0.5) * COARSE_STEP as f32);
+            let past =
+                |(inward, reach): &(Complex32, f32)| (Complex32::new(x, y) * inward).re - reach;
             let past_hull = sides.iter().map(past).fold(f32::MIN, f32::max);
-            let has_ridges = *value > RIDGE_CONTRAST * typical && flow.coherence_at(x, y) > RIDGE_COHERENCE;
+            let has_ridges =
+                *value > RIDGE_CONTRAST * typical && flow.coherence_at(x, y) > RIDGE_COHERENCE;
             *value = match past_hull < SURE_MARGIN || past_hull < RIDGE_MARGIN && has_ridges {
                 true => 1.0,
                 false if *value < BLANK_CONTRAST * typical => 0.0,
                 false => f32::NAN,
             };
         }
-        Some(Self { period: flow.period()?.pixels, image, inside })
+        Some(Self {
+            period: flow.period()?,
+            image,
+            inside,
+        })
     }
 }

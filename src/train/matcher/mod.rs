@@ -1,5 +1,6 @@
 //! Training the matcher's descriptors, and fitting its scores.
 
+mod dirt;
 mod geometry;
 mod mated_pairs;
 mod mates;
@@ -7,6 +8,7 @@ mod networks;
 mod population;
 mod prints;
 mod quantiles;
+mod rolled;
 mod scores;
 mod texture;
 mod tolerances;

@@ -4,17 +4,24 @@ use fastrand::Rng;
 use num_complex::Complex32;
 
 use super::prints::TrainingPrint;
+use crate::capture::only_capture;
 use crate::engine::Models;
 use crate::extract::BuiltinExtractor;
 use crate::geometry::{Angle, Minutia};
-use crate::image::{Ridges, STANDARD_DPI};
+use crate::image::{Image, STANDARD_DPI};
 use crate::matching::descriptors::{Descriptor, WIDTH};
 use crate::matching::geometry::rounded;
 use crate::matching::points::{Point, place};
 use crate::matching::side::Side;
 use crate::matching::texture::TEXTURE_NORM;
 use crate::matching::{Basis, MIN_TEMPLATE_MINUTIAE, Template};
-use crate::train::augment::{self, bell, between};
+use crate::train::augment::{self, bell, between, log_between};
+
+/// This share of prints or sensors has another resolution than it states, by a factor in this range.
+const MISSTATED_SHARE: f32 = 0.15;
+const MISSTATED: (f32, f32) = (0.62, 1.6);
+/// This share of prints has no measured ridges, like those that the first release stored.
+const UNMEASURED_SHARE: f32 = 0.1;
 
 /// One version of each print, or none where too little of it was left.
 pub(super) type Round = Vec<Option<Side>>;
@@ -33,10 +40,14 @@ pub(super) fn natural(
         .unwrap_or(0);
     let mut rounds = vec![Round::new(); sources + 1];
     for print in prints {
-        let ridges = (basis == Basis::Texture).then(|| Ridges::new(&print.image));
-        let side = |template: &Template| match &ridges {
-            Some(ridges) => textured(models, ridges, template.minutiae()),
-            None => Some(template.geometry(models.geometry()).into_owned()),
+        let side = |template: &Template| match basis {
+            Basis::Texture => {
+                models
+                    .template_of_minutiae(template.minutiae(), &print.image)
+                    .ok()?
+                    .texture
+            }
+            Basis::Minutiae => Some(template.geometry(models.geometry()).into_owned()),
         };
         for (source, round) in rounds[..sources].iter_mut().enumerate() {
             round.push(
@@ -56,19 +67,30 @@ pub(super) fn natural(
     rounds
 }
 
-fn textured(models: &Models, ridges: &Ridges, minutiae: &[Minutia]) -> Option<Side> {
-    Template::from_ridges(ridges, minutiae, models.texture())
-        .ok()?
-        .texture
+/// What the built-in extractor makes of `image`.
+pub(super) fn extracted(models: &Models, image: &Image) -> Option<Side> {
+    let capture = only_capture(models.finder(), image).ok()?;
+    let template = models.template(
+        &BuiltinExtractor::new(models.verifier()),
+        capture,
+        image.dpi(),
+    );
+    template.ok()?.texture
 }
 
-/// Every print distorted, degraded and perhaps cut, with the minutiae that the extractor finds then.
+/// Every print distorted, degraded, perhaps cut and perhaps of a wrong resolution.
 pub(super) fn augmented_images(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Round {
     let augmented = |print: &TrainingPrint| {
-        let image = augment::image(&print.image, rng).ok()?;
-        let ridges = Ridges::new(&image);
-        let minutiae = BuiltinExtractor::new(models.verifier()).minutiae(&image, &ridges);
-        textured(models, &ridges, &minutiae.ok()?)
+        let mut image = augment::image(&print.image, rng).ok()?;
+        if rng.f32() < MISSTATED_SHARE {
+            let dpi = image.dpi();
+            let real_dpi = dpi * log_between(rng, MISSTATED.0, MISSTATED.1);
+            image = image
+                .rescaled(real_dpi)
+                .and_then(|image| image.with_dpi(dpi))
+                .ok()?;
+        }
+        extracted(models, &image)
     };
     prints.iter().map(augmented).collect()
 }
@@ -88,7 +110,11 @@ pub(super) fn augmented_minutiae(
             .replace(print.sensor.clone())
             .is_none_or(|last| last != print.sensor)
         {
-            (restating, scale) = (rng.fork(), between(rng, 0.85, 1.15));
+            restating = rng.fork();
+            scale = match rng.f32() < MISSTATED_SHARE {
+                true => log_between(rng, MISSTATED.0, MISSTATED.1),
+                false => between(rng, 0.85, 1.15),
+            };
         }
         let source = if rng.f32() < 0.1 {
             rng.usize(..)
@@ -161,8 +187,13 @@ pub(super) fn augmented_texture(prints: &[TrainingPrint], round: &Round, rng: &m
                 }
                 augment::distort(&mut points, 1.2 * severity, rng);
                 augment::jitter(&mut points, 0.6 * severity * rng.f32(), rng);
-                (points.len() >= MIN_TEMPLATE_MINUTIAE)
-                    .then(|| Side::new(points, &descriptors, side.model))
+                let scale = side
+                    .scale
+                    .filter(|scale| scale.zoom != 1.0 || rng.f32() >= UNMEASURED_SHARE);
+                (points.len() >= MIN_TEMPLATE_MINUTIAE).then(|| Side {
+                    scale,
+                    ..Side::new(points, &descriptors, side.model)
+                })
             }));
         }
     }

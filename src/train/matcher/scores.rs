@@ -2,10 +2,12 @@
 
 use fastrand::Rng;
 
+use super::dirt::Dirty;
 use super::networks;
 use super::population::{self, Round};
 use super::prints::TrainingPrint;
 use super::quantiles::{calibrate, knots};
+use super::rolled::rolled;
 use super::tolerances::refit;
 use super::trials::{Trial, draw};
 use crate::engine::Models;
@@ -21,6 +23,15 @@ use crate::train::schedule::Schedule;
 const MINUTIAE_ROUNDS: usize = 24;
 const IMAGE_ROUNDS: usize = 4;
 const TEXTURE_ROUNDS: usize = 16;
+const ROLLED_ROUNDS: usize = 4;
+const DIRTY_ROUNDS: usize = 6;
+/// One in this many of a dirty print's pairs with its own finger is learnt from.
+const DIRTY_MATES_STEP: usize = 2;
+/// The share of a judge's batch that is strangers whom dirt helps.
+const HELPED_SHARE: f32 = 0.1;
+const JUDGES: usize = 4;
+/// 10 over the natural logarithm of 10.
+const SCORE_PER_LOG_RATE: f32 = 4.343;
 /// The most pairs drawn from a sensor in a round: genuine, impostor, and impostor to calibrate.
 const GENUINE_PAIRS: usize = 500;
 const IMPOSTOR_PAIRS: usize = 10_000;
@@ -83,74 +94,139 @@ fn fit(
 ) -> Result<ScoreModel> {
     let (basis, rng) = (what.basis, &mut Rng::with_seed(schedule.seed));
     let (rounds, natural) = rounds(prints, models, basis, rng);
-    let genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
+    let dirty = Vec::from_iter((0..DIRTY_ROUNDS).filter(|_| basis == Basis::Texture).map(
+        |round| match round % 3 {
+            0 => Dirty::through_marks(prints, models, rng),
+            _ => Dirty::on_residue(prints, models, rng),
+        },
+    ));
+    let mut genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
     let impostor = draw(prints, &rounds, false, IMPOSTOR_PAIRS, rng);
     let usual = draw(prints, &rounds[..natural], false, CALIBRATION_PAIRS, rng);
-
     check_some(&[&impostor, &genuine, &usual])?;
-    let tolerances = match (models.scores(basis).tolerances, what.refit_tolerances) {
+    let mut helped = Vec::new();
+    for Dirty {
+        round,
+        sharing_marks,
+        residue_owners,
+        mates,
+    } in &dirty
+    {
+        helped.extend(
+            listed(sharing_marks, [round, round])
+                .chain(listed(residue_owners, [round, &rounds[0]])),
+        );
+        genuine.extend(listed(mates, [round, &rounds[0]]).step_by(DIRTY_MATES_STEP));
+    }
+    let mut tolerances = match (models.scores(basis).tolerances, what.refit_tolerances) {
         (start, true) => refit(start, &genuine, &impostor, rng),
         (kept, false) => kept,
     };
 
-    let summaries =
+    let features =
         [&impostor, &genuine].map(|trials| each(trials, |t| t.seed_features(&tolerances)));
     let gate = networks::fit(schedule.steps, rng, |rng| {
-        let (summary, target) = either(&summaries, GENUINE_SHARE, rng);
-        (summary.inputs(), target)
+        let (features, target) = either(&features, GENUINE_SHARE, rng);
+        (features.inputs(), target)
     });
-    let gate_logits = each(&usual, |trial| {
-        run(&gate, &trial.seed_features(&tolerances))
-    });
+    let gate_logit = |trial: &Trial| run(&gate, &trial.seed_features(&tolerances));
+    let gate_logits = each(&usual, gate_logit);
     let knots = knots(&usual, &gate_logits, 0..=gate_score(basis));
-    let passes = |gate_logit: f32| gate_logit >= knots[knots.len() - 1];
+    let least = knots[knots.len() - 1];
 
-    let judged =
-        [(&impostor, &summaries[0]), (&genuine, &summaries[1])].map(|(trials, summaries)| {
+    let [judged, judged_genuine] =
+        [(&impostor, &features[0]), (&genuine, &features[1])].map(|(trials, features)| {
             let passed = trials
                 .iter()
-                .zip(summaries)
-                .filter(|(_, summary)| passes(run(&gate, summary)));
-            passed.map(|(trial, _)| *trial).collect::<Vec<_>>()
+                .zip(features)
+                .filter(|(_, features)| run(&gate, features) >= least);
+            Vec::from_iter(passed.map(|(trial, _)| *trial))
         });
-    check_some(&[&judged[0], &judged[1]])?;
-    let cases = judged
-        .each_ref()
-        .map(|trials| each(trials, |trial| trial.case(&tolerances)));
-    let judge = networks::fit_judge(schedule, rng, |rng| either(&cases, GENUINE_SHARE, rng))?;
-
-    let logits = each(&judged[0], |trial| trial.logit(&tolerances, &judge));
-    let impostor_bias =
-        fit_impostor_bias(&impostor, &judged[0], logits, schedule.steps / 4 + 1, rng);
-    let logit = |trial: &Trial| {
-        let bias = vectorised!(simd => impostor_bias.run(simd, &bias_inputs(trial.sides)));
-        trial.logit(&tolerances, &judge) - tolerances.bias_weight * bias
+    check_some(&[&judged, &judged_genuine])?;
+    helped.retain(|trial| gate_logit(trial) >= least);
+    let cases =
+        [&judged, &judged_genuine].map(|trials| each(trials, |trial| trial.case(&tolerances)));
+    let helped = each(&helped, |trial| trial.case(&tolerances));
+    let sample = |rng: &mut Rng| match !helped.is_empty() && rng.f32() < HELPED_SHARE {
+        true => (&helped[rng.usize(..helped.len())], 0.0),
+        false => either(&cases, GENUINE_SHARE, rng),
     };
-    let logits = usual
-        .iter()
-        .zip(&gate_logits)
-        .map(|(trial, &gate_logit)| passes(gate_logit).then(|| logit(trial)));
-    let calibration = calibrate(&usual, logits.collect(), knots)?;
+    let judges = (0..JUDGES)
+        .map(|_| networks::fit_judge(schedule, rng, sample))
+        .collect::<Result<Vec<_>>>()?;
+
+    let logit = |trial: &Trial| trial.logit(&tolerances, &judges);
+    let impostor_bias = fit_impostor_bias(
+        &impostor,
+        &judged,
+        each(&judged, logit),
+        schedule.steps / 2 + 1,
+        rng,
+    );
+    let parts = |trial: &Trial, gate_logit: f32| {
+        let bias = || vectorised!(simd => impostor_bias.run(simd, &bias_inputs(trial.sides)));
+        (gate_logit >= least).then(|| (logit(trial), bias()))
+    };
+    let usual_parts = Vec::from_iter(
+        usual
+            .iter()
+            .zip(gate_logits)
+            .map(|(trial, gate_logit)| parts(trial, gate_logit)),
+    );
+    let calibrated = |weight: f32| {
+        let logits = usual_parts
+            .iter()
+            .map(|parts| parts.map(|(logit, bias)| logit - weight * bias));
+        calibrate(&usual, logits.collect(), knots.clone())
+    };
+    // The bias is the logarithm of a rate, which the tail turns into logits.
+    let bias_weight = SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
+    let calibration = calibrated(bias_weight)?;
 
     let outcomes = each(&genuine, |trial| {
-        let early = calibration.early_score(run(&gate, &trial.seed_features(&tolerances)));
-        let score = early.unwrap_or_else(|| calibration.final_score(logit(trial)));
+        let gate_logit = gate_logit(trial);
+        let judged = parts(trial, gate_logit)
+            .map(|(logit, bias)| calibration.final_score(gate_logit, logit - bias_weight * bias));
+        let score = judged
+            .or(calibration.early_score(gate_logit))
+            .unwrap_or(0.0);
         (trial.sides, 1.0 - (-score / QUALITY_SCORE).exp())
     });
     let quality = networks::fit(schedule.steps / 8 + 1, rng, |rng| {
         let (sides, target) = outcomes[rng.usize(..outcomes.len())];
         (sides[rng.usize(..2)].features.inputs(), target)
     });
+    eprintln!(
+        "SCRATCH bias {bias_weight} slope {} gate {knots:.1?} helped {} genuine {}/{} impostor {}/{} judge {:.1?}",
+        calibration.tail_slope,
+        helped.len(),
+        judged_genuine.len(),
+        genuine.len(),
+        judged.len(),
+        impostor.len(),
+        calibration.judge_logits
+    );
+    tolerances.bias_weight = bias_weight;
     Ok(ScoreModel {
         basis,
         descriptor_model: models.descriptor_model(basis),
         tolerances,
         gate,
-        judge,
+        judges,
         impostor_bias,
         calibration,
         quality,
     })
+}
+
+/// The trials of `pairs` of places in two rounds.
+fn listed<'a>(
+    pairs: &'a [[usize; 2]],
+    [first, second]: [&'a Round; 2],
+) -> impl Iterator<Item = Trial<'a>> {
+    pairs
+        .iter()
+        .filter_map(|&[a, b]| Trial::of([&first[a], &second[b]], 1.0))
 }
 
 /// Every version of the prints, and how many of the first are as they are.
@@ -171,6 +247,13 @@ fn rounds(
         for source in (0..rounds.len()).cycle().take(TEXTURE_ROUNDS) {
             rounds.push(population::augmented_texture(prints, &rounds[source], rng));
         }
+    }
+    for source in (0..natural).cycle().take(ROLLED_ROUNDS) {
+        let mut round = rolled(prints, &rounds[source], Models::EMBEDDED.scores(basis), rng);
+        if basis == Basis::Texture {
+            round = population::augmented_texture(prints, &round, rng);
+        }
+        rounds.push(round);
     }
     (rounds, natural)
 }

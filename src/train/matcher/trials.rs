@@ -55,21 +55,21 @@ pub(super) fn draw<'a>(
             rng.shuffle(pairs);
             pairs[..count].sort_unstable();
             for &[a, b] in &pairs[..count] {
-                if let (Some(a), Some(b)) = (&round[a], &round[b]) {
-                    let sides = if a.points.len() <= b.points.len() {
-                        [a, b]
-                    } else {
-                        [b, a]
-                    };
-                    trials.push(Trial { sides, weight });
-                }
+                trials.extend(Trial::of([&round[a], &round[b]], weight));
             }
         }
     }
     trials
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    /// None if either print gave no template.
+    pub fn of([a, b]: [&'a Option<Side>; 2], weight: f32) -> Option<Self> {
+        let mut sides = [a.as_ref()?, b.as_ref()?];
+        sides.sort_by_key(|side| side.points.len());
+        Some(Self { sides, weight })
+    }
+
     /// What the gate reads.
     pub fn seed_features(&self, within: &Tolerances) -> SeedFeatures {
         vectorised!(simd => first_stage(simd, self.sides, within))
@@ -81,46 +81,47 @@ impl Trial<'_> {
     }
 
     pub fn case(&self, within: &Tolerances) -> Case {
-        vectorised!(simd => second_stage(simd, self.sides, within, None)).0
+        vectorised!(simd => second_stage(simd, self.sides, within, &[])).0
     }
 
-    pub fn logit(&self, within: &Tolerances, judge: &Judge) -> f32 {
-        vectorised!(simd => second_stage(simd, self.sides, within, Some(judge))).1
+    pub fn logit(&self, within: &Tolerances, judges: &[Judge]) -> f32 {
+        vectorised!(simd => second_stage(simd, self.sides, within, judges)).1
     }
 }
 
 #[simd]
 fn first_stage<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> SeedFeatures {
-    let seeds = seeds(simd, sides[0], sides[1], within);
-    let consensus = seeds.leading_consensus(simd);
+    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
     SeedFeatures::of(sides, &seeds, &consensus)
 }
 
 #[simd]
 fn odds<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> f32 {
-    let seeds = seeds(simd, sides[0], sides[1], within);
-    best_pairing(simd, sides, &seeds, &seeds.leading_consensus(simd), within).odds
+    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
+    best_pairing(simd, sides, &seeds, &consensus, within).odds
 }
 
-/// The logit of `judge`, or with no judge the minutiae of the case.
+/// The mean logit of `judges`, or with none the minutiae of the case.
 #[simd]
 fn second_stage<S: DotBytes>(
     simd: S,
     sides: [&Side; 2],
     within: &Tolerances,
-    judge: Option<&Judge>,
+    judges: &[Judge],
 ) -> (Case, f32) {
-    let seeds = seeds(simd, sides[0], sides[1], within);
-    let consensus = seeds.leading_consensus(simd);
+    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
     let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
     let minutiae = minutia_features(simd, sides, &seeds, &pairing);
     let mut case = Case {
         minutiae: Vec::new(),
-        pairing: PairingFeatures::of(sides, &consensus, &pairing),
+        pairing: PairingFeatures::of(sides, (&seeds, &consensus), &pairing),
     };
-    if let Some(judge) = judge {
-        let logit = judge::logit(simd, judge, &minutiae, &case.pairing);
-        return (case, logit);
+    if !judges.is_empty() {
+        let sum: f32 = judges
+            .iter()
+            .map(|judge| judge::logit(simd, judge, &minutiae, &case.pairing))
+            .sum();
+        return (case, sum / judges.len() as f32);
     }
     let byte = |value: f32| round_small(value * FEATURE_STEPS).clamp(-127, 127) as i8;
     for block in &minutiae {

@@ -125,7 +125,7 @@ fn enrol(engine: &Engine, inputs: &Inputs, folder: &Path) -> Result<(Gallery, Ve
 }
 
 /// `text` with nothing that would end a field or a line.
-fn field(text: &str) -> String {
+pub fn field(text: &str) -> String {
     let escaped = |c: char| match c.is_control() {
         true => c.escape_default().to_string(),
         false => c.to_string(),

@@ -6,6 +6,7 @@ pub mod convert;
 pub mod evaluate;
 pub mod extract;
 pub mod identify;
+pub mod inspect;
 pub mod rist;
 pub mod train;
 pub mod verify;

@@ -1,12 +1,16 @@
-//! The distance between ridges, and whether there are ridges at all.
+//! A clean print's ridge period by its spectrum, which the finder learns to tell of any print.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
-use super::flow::{FOREGROUND, Flow};
+use crate::features::flow::{FOREGROUND, Flow};
 use crate::geometry::Angle;
 use crate::image::{Frame, Grid};
 use crate::simd::gemm::{Left, multiply_add};
+
+/// The least length of the doubled angles' mean over this many coarse points, for steady flow.
+const STEADY: f32 = 0.4;
+const STEADY_SIGMA: f32 = 2.5;
 
 /// At most this many places are measured, spread over the steady flow.
 const PLACES: usize = 48;
@@ -25,15 +29,6 @@ const LEAST_CLARITY: f32 = 0.27;
 const LEAST_STEADY_POINTS: usize = 20;
 const FOREGROUND_PER_STEADY_POINT: usize = 12;
 
-/// What the ridges of a whole print look like.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RidgePeriod {
-    /// The median over the measured places, in pixels of the wave.
-    pub pixels: f32,
-    /// The share of them that show one clear wave.
-    pub clarity: f32,
-}
-
 fn period_at(index: usize) -> f32 {
     SHORTEST * (LONGEST / SHORTEST).powf(index as f32 / (PERIODS - 1) as f32)
 }
@@ -49,8 +44,20 @@ static WAVES: LazyLock<Vec<f32>> = LazyLock::new(|| {
 });
 
 impl Flow<'_> {
-    /// The ridge period, or `None` if the image shows no clear ridges.
-    pub fn period(&self) -> Option<RidgePeriod> {
+    /// The coarse points around which the ridges keep one direction for longer than noise does.
+    fn steady_points(&self) -> Vec<usize> {
+        let [cosine, sine] = self
+            .doubled
+            .each_ref()
+            .map(|field| field.blurred(STEADY_SIGMA));
+        let is_steady = |&index: &usize| {
+            cosine.values[index].powi(2) + sine.values[index].powi(2) > STEADY.powi(2)
+        };
+        (0..cosine.values.len()).filter(is_steady).collect()
+    }
+
+    /// The ridge period in pixels of the wave, or `None` if the image shows no clear ridges.
+    pub(super) fn period(&self) -> Option<f32> {
         let centred = |index: usize, count: usize| index as f32 - (count - 1) as f32 / 2.0;
         let grid = Grid::new((0..STRIPS * LENGTH).map(|i| {
             (
@@ -98,9 +105,12 @@ impl Flow<'_> {
         clear.sort_unstable();
         let clarity = clear.len() as f32 / measured as f32;
         let middle_half = &clear[clear.len() / 4..clear.len() - clear.len() / 4];
-        (clarity >= LEAST_CLARITY).then(|| RidgePeriod {
-            pixels: middle_half.iter().map(|&index| period_at(index)).sum::<f32>() / middle_half.len() as f32,
-            clarity,
+        (clarity >= LEAST_CLARITY).then(|| {
+            middle_half
+                .iter()
+                .map(|&index| period_at(index))
+                .sum::<f32>()
+                / middle_half.len() as f32
         })
     }
 }
