@@ -13,6 +13,7 @@
 //! | to | use |
 //! |---|---|
 //! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
+//! | find the fingers of a slap, or what is wrong with a capture | [`Image::fingers`] |
 //! | search many | [`Gallery`] |
 //! | use models of your own | [`Engine`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
@@ -67,6 +68,10 @@ pub use crate::matching::{Comparison, Template};
 
 /// The version of `ndarray` whose arrays this crate takes and gives.
 pub use ndarray;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/capture.md")]
+mod capture_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/formats.md")]

@@ -55,7 +55,7 @@ fn a_files_own_tolerances_are_used_and_change_its_id() {
 fn scores_that_were_fitted_to_other_descriptors_make_no_engine() {
     let folder = tempfile::tempdir().unwrap();
     let refusal = || Engine::open(folder.path()).unwrap_err().to_string();
-    assert!(refusal().contains("holds none of verifier.model"));
+    assert!(refusal().contains("holds none of finder.model"));
     let other = texture_with_spacing(2.5);
     std::fs::write(folder.path().join("texture.model"), other.to_bytes()).unwrap();
     assert!(refusal().contains("fit them again"));

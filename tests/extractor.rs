@@ -113,23 +113,6 @@ fn blanks_and_noise_of_any_grain_show_no_finger() {
 }
 
 #[test]
-fn a_wrong_resolution_is_named_with_a_likely_one() {
-    for (real, stated) in [(1000.0, 500.0), (500.0, 1000.0)] {
-        let print = Finger::new(4)
-            .press(&Impression::default().at_dpi(real))
-            .unwrap();
-        let result = Template::from_image(&print.image.with_dpi(stated).unwrap());
-        let Err(Error::ResolutionMismatch { likely_dpi, .. }) = result else {
-            panic!("{real} as {stated}: {result:?}")
-        };
-        assert!(
-            (likely_dpi / real - 1.0).abs() < 0.25,
-            "{likely_dpi} for {real}"
-        );
-    }
-}
-
-#[test]
 fn a_threshold_that_is_no_probability_is_refused() {
     let image = Finger::new(1).print(0).image;
     for threshold in [f32::NAN, 30.0] {

@@ -137,7 +137,12 @@ fn clouds_heaps_and_repeated_lists_match_no_other_finger() {
     let mut odd = Vec::new();
     for count in [3, 8, 40, 128] {
         for side in [0.0, 30.0, 100.0, 300.0, 30_000.0] {
-            odd.extend([0; 2].map(|_| bare(&cloud(count, side, &mut rng))));
+            for list in [0; 2].map(|_| cloud(count, side, &mut rng)) {
+                match Template::from_minutiae(&list, 500.0) {
+                    Err(Error::ImplausibleMinutiae(_)) => assert!(count >= 40 && side <= 30.0),
+                    made => odd.push(made.unwrap()),
+                }
+            }
         }
     }
     for print in PRINTS.iter().step_by(2) {

@@ -11,6 +11,9 @@ const MINUTIAE: &[u8] = include_bytes!("golden/minutiae-v1.template");
 const TEXTURE: &[u8] = include_bytes!("golden/texture-v1.template");
 const MATE: &[u8] = include_bytes!("golden/texture-mate-v1.template");
 
+/// What follows the texture model's id in a template from an image.
+const CAPTURE_BYTES: usize = 25;
+
 fn fresh(index: u64) -> Template {
     Template::from_image(&Finger::new(5).print(index).image).unwrap()
 }
@@ -25,10 +28,13 @@ fn resealed(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 
 #[test]
 fn a_round_trip_changes_nothing() {
-    let other = fresh(1);
-    for (template, each) in [(fresh(0), 65), (fresh(0).without_texture(), 17)] {
+    let (other, bare) = (
+        fresh(1),
+        Template::from_minutiae(fresh(0).minutiae(), 500.0).unwrap(),
+    );
+    for (template, (fixed, each)) in [(fresh(0), (53, 65)), (bare, (28, 17))] {
         let bytes = template.to_bytes();
-        assert_eq!(bytes.len(), 28 + each * template.minutiae().len());
+        assert_eq!(bytes.len(), fixed + each * template.minutiae().len());
         let stored = Template::from_bytes(&bytes).unwrap();
         assert_eq!(stored.minutiae(), template.minutiae());
         assert_eq!(stored.quality(), template.quality());
@@ -67,7 +73,9 @@ fn golden_files_open_match_and_are_written_back_the_same() {
 #[test]
 fn another_models_texture_is_kept_whole_and_matches_by_its_minutiae() {
     let (current, id) = (fresh(0), TextureModel::embedded().id());
-    let bytes = resealed(&fresh(1).to_bytes(), |body| *body.last_mut().unwrap() ^= 1);
+    let bytes = resealed(&fresh(1).to_bytes(), |body| {
+        *body.iter_mut().nth_back(CAPTURE_BYTES).unwrap() ^= 1
+    });
     let old = Template::from_bytes(&bytes).unwrap();
     assert_eq!(
         (old.texture_model(), old.to_bytes()),

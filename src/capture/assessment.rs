@@ -19,7 +19,7 @@ const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
 const BLURRED: Ramp = (0.2, 0.8);
-const OVERLAID: Ramp = (0.08, 0.32);
+const OVERLAID: Ramp = (0.12, 0.45);
 /// The living cells, as a share of this many or of most of a smaller image.
 const LITTLE: Ramp = (1.0, 0.3);
 const ENOUGH_CELLS: f32 = 190.0;
@@ -45,8 +45,8 @@ pub(crate) struct Assessment {
 }
 
 impl Assessment {
-    /// Of the finger on `cells`. Only one that has the image to itself can be off centre.
-    pub(super) fn of(scan: &Scan, cells: &[usize], off_centre: Option<(Edge, f32)>) -> Self {
+    /// Of what is living in `scan`. Only one that has the image to itself can be off centre.
+    pub(super) fn of(scan: &Scan, off_centre: Option<(Edge, f32)>) -> Self {
         let survey = &scan.survey;
         let living = Vec::from_iter(survey.living());
         let mean = |cells: &[usize], value: &dyn Fn(usize) -> f32| {
@@ -56,8 +56,7 @@ impl Assessment {
         let is_dark = |cell: usize| {
             greys.values[cell] < DARK_GREY && survey.contrast.values[cell] < DARK_CONTRAST
         };
-        let is_residue =
-            |&cell: &usize| survey.skin.values[cell] - survey.live.values[cell] > LIKELY;
+        let dirt = survey.dirt();
         let inside = Vec::from_iter(
             survey
                 .cells()
@@ -80,17 +79,9 @@ impl Assessment {
                 BLURRED,
                 mean(&living, &|cell| logistic(survey.blurred.values[cell])),
             ),
-            (
-                Fault::SeveralFingers,
-                OVERLAID,
-                mean(cells, &|cell| logistic(survey.overlaid.values[cell])),
-            ),
+            (Fault::SeveralFingers, OVERLAID, dirt.overlay),
             (Fault::TooLittleFinger, LITTLE, living.len() as f32 / enough),
-            (
-                Fault::Residue,
-                RESIDUE,
-                survey.cells().filter(is_residue).count() as f32 / living.len().max(1) as f32,
-            ),
+            (Fault::Residue, RESIDUE, dirt.residue),
             (
                 Fault::Noisy,
                 NOISY,

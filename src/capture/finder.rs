@@ -34,7 +34,7 @@ pub(crate) mod output {
     /// It lies inside the outline of a finger or a mark, whatever covers it.
     pub const OUTLINE: usize = 2;
     pub const BLURRED: usize = 3;
-    /// Two fingers lie over each other here.
+    /// Another finger or its mark shows through here.
     pub const OVERLAID: usize = 4;
     /// The logarithm of the finger's ridge period over the usual one, in [`PERIOD_UNIT`]s.
     pub const PERIOD: usize = 5;

@@ -8,8 +8,10 @@ use super::regions::{LEAST_DEPTH, Region, regions};
 use super::scan::Scan;
 use crate::features::Flow;
 
-/// Beside a larger finger, another has at least so many cells, and this share of its contrast.
-const LEAST_CELLS: usize = 75;
+/// Beside a larger finger, another has this share of its contrast. At least so many of its cells,
+/// and a third of them, are this surely skin.
+const LEAST_CELLS: usize = 60;
+const SURE_SKIN: f32 = 0.85;
 const LEAST_CONTRAST: f32 = 0.33;
 /// Two fingers' centres lie at least this far apart.
 const LEAST_DISTANCE: f32 = 11.5;
@@ -18,10 +20,10 @@ const LEAST_DISTANCE: f32 = 11.5;
 const NEIGHBOUR_REACH: usize = 10;
 const NEIGHBOUR_SHARE: f32 = 0.35;
 /// A lower joint's ridges are at least this parallel. It lies within this distance under a finger,
-/// less than this far to the side for each step down, and is not as deep as a rolled print.
-const JOINT_PARALLELISM: f32 = 0.62;
+/// within so many radians of straight down or of its ridges' normal, and is not as deep as a rolled print.
+const JOINT_PARALLELISM: f32 = 0.64;
 const JOINT_DISTANCE: f32 = 50.0;
-const JOINT_SLANT: f32 = 0.7;
+const JOINT_SLANT: f32 = 0.4;
 const JOINT_DEPTH: f32 = 12.5;
 /// Of a finger that is longer than the first of these times its width, the second is its last joint.
 const LENGTHS: (f32, f32) = (2.3, 1.8);
@@ -96,8 +98,14 @@ impl Layout {
         let (survey, width) = (&scan.survey, scan.survey.live.width);
         let contrast = |region: &Region| survey.contrast_of(region.cells.iter().copied());
         let all = regions(survey);
-        let is_large =
-            |region: &Region| region.cells.len() >= LEAST_CELLS && region.depth >= LEAST_DEPTH;
+        let is_large = |region: &Region| {
+            let sure = region
+                .cells
+                .iter()
+                .filter(|&&cell| survey.skin.values[cell] > SURE_SKIN)
+                .count();
+            sure >= LEAST_CELLS.max(region.cells.len() / 3) && region.depth >= LEAST_DEPTH
+        };
         let strongest = all
             .iter()
             .filter(|region| is_large(region))
@@ -133,15 +141,11 @@ impl Layout {
             }
         }
         let flow = LazyCell::new(|| scan.flow());
-        let are_joints = Vec::from_iter(fingers.iter().map(|region| {
-            let is_under = |upper: &Region| {
-                let step = centre(&region.cells, width) - centre(&upper.cells, width);
-                step.re.abs() < JOINT_SLANT * step.im && step.norm() < JOINT_DISTANCE
-            };
-            region.depth < JOINT_DEPTH
-                && fingers.iter().any(is_under)
-                && parallelism(scan, &flow, region) > JOINT_PARALLELISM
-        }));
+        let are_joints = Vec::from_iter(
+            fingers
+                .iter()
+                .map(|region| fingers.len() > 1 && is_joint(scan, &flow, region, &fingers)),
+        );
         let mut are_joints = are_joints.into_iter();
         fragments.extend(fingers.extract_if(.., |_| are_joints.next() == Some(true)));
 
@@ -172,16 +176,24 @@ impl Layout {
     }
 }
 
-/// 1 if all the ridges of `region` run one way. A fingertip's turn through half a circle.
-fn parallelism(scan: &Scan, flow: &Flow, region: &Region) -> f32 {
+/// A fingertip's ridges turn through half a circle, and a lower joint's all run across the finger.
+fn is_joint(scan: &Scan, flow: &Flow, region: &Region, all: &[Region]) -> bool {
+    let width = scan.survey.live.width;
     let (mut sum, mut total) = (Complex32::ZERO, f32::EPSILON);
     for &cell in &region.cells {
-        let at = place(cell, scan.survey.live.width);
+        let at = place(cell, width);
         let (x, y) = scan.survey.cell_to_wave(at.re, at.im);
         let doubled = flow.doubled_at(x, y);
-        (sum, total) = (sum + doubled, total + doubled.norm());
+        (sum, total) = (sum + doubled * doubled.norm(), total + doubled.norm_sqr());
     }
-    sum.norm() / total
+    let is_under = |upper: &Region| {
+        let step = centre(&region.cells, width) - centre(&upper.cells, width);
+        let is_across_ridges = (step * step * sum.conj()).arg().abs() < 2.0 * JOINT_SLANT;
+        step.im > step.re.abs() / 2.0
+            && step.norm() < JOINT_DISTANCE
+            && (is_across_ridges || step.re.abs() < JOINT_SLANT * step.im)
+    };
+    region.depth < JOINT_DEPTH && sum.norm() > JOINT_PARALLELISM * total && all.iter().any(is_under)
 }
 
 /// The cells of an upright finger without the joints that hang on to it.

@@ -17,12 +17,24 @@ const TRUSTED: (f32, f32) = (0.15, 0.75);
 const SHOWN: f32 = 0.35;
 /// What is not living is worth hiding if it has this share of the finger's contrast, in this share
 /// of the cells.
-const CLUTTER_CONTRAST: f32 = 0.12;
-const CLUTTER_SHARE: f32 = 0.03;
+const HIDDEN_CONTRAST: f32 = 0.12;
+const HIDDEN_SHARE: f32 = 0.03;
+/// Marks count as clutter from this share of the finger's contrast on.
+const CLUTTER_CONTRAST: f32 = 0.35;
 /// A finger has this many cells that are this surely living, or this share of a smaller image.
 const SURE: f32 = 0.7;
 const LEAST_CELLS: usize = 14;
 const LEAST_SHARE: f32 = 0.3;
+
+/// Each from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Dirt {
+    /// How strongly another finger shows through the living one.
+    pub overlay: f32,
+    /// The cells of residue, and of other marks, for each living one.
+    pub residue: f32,
+    pub clutter: f32,
+}
 
 /// One value for each cell. The cells share the image's centre.
 pub(crate) struct Survey {
@@ -32,7 +44,7 @@ pub(crate) struct Survey {
     pub(super) outline: Plane,
     /// Logits, as they are seldom read.
     pub(super) blurred: Plane,
-    pub(super) overlaid: Plane,
+    overlaid: Plane,
     log_period: Plane,
     /// In grey levels.
     pub(super) contrast: Plane,
@@ -52,6 +64,24 @@ pub(crate) fn typical_contrast(contrasts: impl Iterator<Item = f32>) -> f32 {
     typical_variance(contrasts.map(|contrast| contrast * contrast)).sqrt()
 }
 
+/// The cells whose logit is positive with all their neighbours', so that no contrast of print
+/// beside them reaches in.
+fn well_inside(logits: &Plane) -> impl Iterator<Item = usize> {
+    let (width, height) = (logits.width, logits.height);
+    let around = |at: usize, length: usize| at.saturating_sub(1)..(at + 2).min(length);
+    let is_inside = move |&(x, y): &(usize, usize)| {
+        around(y, height).all(|y| {
+            logits.values[y * width..][around(x, width)]
+                .iter()
+                .all(|&logit| logit > 0.0)
+        })
+    };
+    (0..height)
+        .flat_map(move |y| (0..width).map(move |x| (x, y)))
+        .filter(is_inside)
+        .map(move |(x, y)| y * width + x)
+}
+
 impl Survey {
     /// `halved` is the wave at half resolution, and the zeros around it.
     pub fn new(finder: &Finder, ridges: &Ridges, halved: (&Plane, usize)) -> Self {
@@ -60,12 +90,8 @@ impl Survey {
         let of_all = typical_contrast(contrast.values.iter().copied());
         let mut outputs = look(of_all);
         // Residue is faint beside a finger, but so is a finger beside black print.
-        let on_skin = contrast
-            .values
-            .iter()
-            .zip(&outputs[output::SKIN].values)
-            .filter(|cell| *cell.1 > 0.0);
-        let of_skin = typical_contrast(on_skin.map(|cell| *cell.0));
+        let of_skin =
+            typical_contrast(well_inside(&outputs[output::SKIN]).map(|cell| contrast.values[cell]));
         if of_skin > 0.0 && of_all > SECOND_LOOK_RATIO * of_skin {
             outputs = look(of_skin);
         }
@@ -143,14 +169,33 @@ impl Survey {
         ((self.live.between(x, y) - TRUSTED.0) / (TRUSTED.1 - TRUSTED.0)).clamp(0.0, 1.0)
     }
 
+    /// What else than the finger shows.
+    pub fn dirt(&self) -> Dirt {
+        let living = self.living().count().max(1) as f32;
+        let share = |test: &dyn Fn(usize) -> bool| {
+            (self.cells().filter(|&cell| test(cell)).count() as f32 / living).min(1.0)
+        };
+        let least = CLUTTER_CONTRAST * self.contrast_of(self.living());
+        Dirt {
+            overlay: self
+                .living()
+                .map(|cell| logistic(self.overlaid.values[cell]))
+                .sum::<f32>()
+                / living,
+            residue: share(&|cell| self.skin.values[cell] - self.live.values[cell] > LIKELY),
+            clutter: share(&|cell| {
+                self.skin.values[cell] < TRUSTED.0 && self.contrast.values[cell] > least
+            }),
+        }
+    }
+
     /// Fades out of `ridges` whatever is not living, if there is much of it.
     pub fn hide_clutter(&self, ridges: &mut Ridges) {
-        let least = CLUTTER_CONTRAST * self.contrast_of(self.living());
+        let least = HIDDEN_CONTRAST * self.contrast_of(self.living());
         let is_clutter = |&cell: &usize| {
             self.live.values[cell] < TRUSTED.0 && self.contrast.values[cell] > least
         };
-        if self.cells().filter(is_clutter).count() as f32
-            > CLUTTER_SHARE * self.cells().len() as f32
+        if self.cells().filter(is_clutter).count() as f32 > HIDDEN_SHARE * self.cells().len() as f32
         {
             ridges.fade(&self.live.mapped(|live| (live / SHOWN).min(1.0)), CELL);
         }

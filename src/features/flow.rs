@@ -77,20 +77,14 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The coherence at a point of the ridge wave.
-    #[cfg(feature = "train")]
-    pub fn coherence_at(&self, x: f32, y: f32) -> f32 {
-        let (x, y) = self.wave_to_coarse(x, y);
-        self.coherence.between(x, y)
-    }
-
     /// The cosine and sine of twice the normal's angle at a point of the wave, times their coherence.
     pub fn doubled_at(&self, x: f32, y: f32) -> Complex32 {
         let (x, y) = self.wave_to_coarse(x, y);
         Complex32::new(self.doubled[0].between(x, y), self.doubled[1].between(x, y))
     }
 
-    fn wave_to_coarse(&self, x: f32, y: f32) -> (f32, f32) {
+    /// A point of the ridge wave on the coarse grid.
+    pub fn wave_to_coarse(&self, x: f32, y: f32) -> (f32, f32) {
         let ((width, height), step) = (self.ridges.size(), 1.0 / (STEP * COARSE as f32));
         (
             position(x, width, self.coherence.width, step),

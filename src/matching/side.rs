@@ -4,6 +4,7 @@ use super::descriptors::{Descriptor, Descriptors, sameness};
 use super::points::{Point, Points};
 use super::print_features::PrintFeatures;
 use super::scale::RidgeScale;
+use crate::capture::survey::Dirt;
 use crate::simd::lanes::Lanes;
 use crate::simd::vectorised;
 
@@ -14,6 +15,8 @@ pub(crate) struct Side {
     pub model: u32,
     /// None for minutiae alone, and for texture from before it was measured.
     pub scale: Option<RidgeScale>,
+    /// What its image showed beside the finger.
+    pub dirt: Dirt,
     pub points: Points,
     pub descriptors: Descriptors,
     /// Each descriptor's highest cosine with another of the same print.
@@ -30,6 +33,7 @@ impl Side {
             features: PrintFeatures::of(&points, &sameness, descriptors.mean_cosine()),
             model,
             scale: None,
+            dirt: Dirt::default(),
             points,
             descriptors,
             sameness,

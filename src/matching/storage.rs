@@ -4,6 +4,7 @@ use super::descriptors::{Descriptor, WIDTH};
 use super::points::MAX_TEMPLATE_MINUTIAE;
 use super::scale::RidgeScale;
 use super::template::Template;
+use crate::capture::survey::Dirt;
 use crate::error::{Result, check_limit};
 use crate::geometry::{Angle, Kind, Minutia};
 use crate::stored::{Format, Reader, Writer};
@@ -45,6 +46,11 @@ impl Template {
             writer.value(self.capture_quality);
             writer.value(scale.map_or([0.0; 2], |scale| [scale.coarseness, scale.zoom]));
             writer.value(u8::from(scale.is_some_and(|scale| scale.is_pinned)));
+            let dirt = self
+                .texture
+                .as_ref()
+                .map_or(Dirt::default(), |side| side.dirt);
+            writer.value([dirt.overlay, dirt.residue, dirt.clutter]);
         }
         writer.finish()
     }
@@ -64,17 +70,22 @@ impl Template {
             .collect::<Result<_>>()?;
         let (packed, model) = (reader.bytes()?, reader.value()?);
         let mut template = Self::bare(minutiae, dpi).map_err(|error| reader.malformed(error))?;
-        let mut scale = None;
+        let (mut scale, mut dirt) = (None, Dirt::default());
         if reader.version() > 1 {
             template.capture_quality = reader.probability()?;
             scale = read_scale(&mut reader)?;
+            dirt = Dirt {
+                overlay: reader.probability()?,
+                residue: reader.probability()?,
+                clutter: reader.probability()?,
+            };
         }
         if !packed.is_empty() {
             if packed.len() != count * PACKED {
                 return Err(reader.malformed("it does not have one descriptor for each minutia"));
             }
             let descriptors: Vec<_> = packed.as_chunks().0.iter().map(unpack).collect();
-            template = template.with_texture(&descriptors, model, scale);
+            template = template.with_texture(&descriptors, model, (scale, dirt));
         }
         reader.finish()?;
         Ok(template)

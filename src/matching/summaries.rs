@@ -109,6 +109,11 @@ features! {
         relative_weight => (4.0, -4.0),
         /// Of the paired minutiae's places.
         log_pair_spread => (1.0, -8.0),
+        /// The roots of the dirtier print's dirt, and of the clutter that both have.
+        overlay => (4.0, -0.5),
+        residue => (3.0, 0.0),
+        clutter => (2.0, 0.0),
+        shared_clutter => (2.0, 0.0),
     }
 }
 
@@ -148,6 +153,10 @@ impl PairingFeatures {
             second_mean_sameness: second.mean_sameness,
             second_mean_cosine: second.mean_cosine,
             padding: 0.0,
+            overlay: a.dirt.overlay.max(b.dirt.overlay).sqrt(),
+            residue: a.dirt.residue.max(b.dirt.residue).sqrt(),
+            clutter: a.dirt.clutter.max(b.dirt.clutter).sqrt(),
+            shared_clutter: a.dirt.clutter.min(b.dirt.clutter).sqrt(),
             scale_departure: seeds.guess.departure.min(MAX_DEPARTURE),
             period_mismatch: seeds.guess.period_mismatch.min(MAX_DEPARTURE),
             relative_weight: relative(&a.points, weights[0]).min(relative(&b.points, weights[1])),

@@ -12,6 +12,7 @@ use super::selection::{best_of, check_places};
 use super::side::Side;
 use super::texture::TextureModel;
 use crate::capture::scan::Scan;
+use crate::capture::survey::Dirt;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::{MAX_DPI, MIN_DPI};
@@ -47,7 +48,7 @@ impl Template {
         scan.survey.hide_clutter(&mut scan.ridges);
         let zoom = zoom_of(scale) * dpi / scan.ridges.dpi();
         let descriptors = model.describe_zoomed(&scan.ridges, &template.minutiae, zoom);
-        let template = template.with_texture(&descriptors, model.id(), scale);
+        let template = template.with_texture(&descriptors, model.id(), (scale, scan.survey.dirt()));
         match template.texture.as_ref().is_some_and(Side::repeats_itself) {
             true => Err(Error::NoFinger),
             false => Ok(template),
@@ -59,12 +60,13 @@ impl Template {
         mut self,
         descriptors: &[Descriptor],
         model: u32,
-        scale: Option<RidgeScale>,
+        (scale, dirt): (Option<RidgeScale>, Dirt),
     ) -> Self {
         let mut points = place(&self.minutiae, self.dpi * zoom_of(scale));
         level_weights(&mut points);
         self.texture = Some(Side {
             scale,
+            dirt,
             ..Side::new(points, descriptors, model)
         });
         self
@@ -78,7 +80,7 @@ impl Template {
             Some(side) => self.with_texture(
                 &Vec::from_iter(side.descriptors.iter()),
                 side.model,
-                side.scale,
+                (side.scale, side.dirt),
             ),
             None => self,
         }

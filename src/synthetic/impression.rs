@@ -1,12 +1,10 @@
-//! How a finger is pressed on a sensor, and the print that comes of it.
+//! How a finger is pressed on a sensor.
 
 use fastrand::Rng;
 
-use super::placement::Placement;
-use super::render::render;
-use super::{Finger, signed};
+use super::signed;
 use crate::error::{Error, Result};
-use crate::geometry::{Angle, Minutia};
+use crate::geometry::Angle;
 use crate::image::{Image, STANDARD_DPI};
 
 const MAX_CREASES: usize = 100;
@@ -86,7 +84,7 @@ impl Impression {
         }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         Image::check_shape(self.width, self.height, self.dpi)?;
         let ranges = [
             ("rotation", self.rotation.degrees(), 0.0..=360.0),
@@ -109,39 +107,5 @@ impl Impression {
             ))),
             None => Ok(()),
         }
-    }
-}
-
-/// A generated image and its true minutiae.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Print {
-    /// Dark ridges on a light ground.
-    pub image: Image,
-    /// Those that show: inside the image and the contact area, and under no crease.
-    pub minutiae: Vec<Minutia>,
-    /// Each minutia's number on its finger, which is the same in every print of that finger.
-    pub ids: Vec<usize>,
-}
-
-impl Finger {
-    /// This finger's everyday print number `index`; see [`Impression::random`].
-    pub fn print(&self, index: u64) -> Print {
-        let seed = Rng::with_seed(self.seed).u64(..).wrapping_add(index);
-        self.press(&Impression::random(seed))
-            .expect("a random impression is within range")
-    }
-
-    /// The print that `impression` leaves.
-    pub fn press(&self, impression: &Impression) -> Result<Print> {
-        impression.check()?;
-        let placement = Placement::new(impression);
-        let pixels = render(self, impression, &placement);
-        let shown = |(id, minutia)| Some((id, placement.show(minutia)?));
-        let (ids, minutiae) = self.minutiae.iter().enumerate().filter_map(shown).unzip();
-        Ok(Print {
-            image: Image::new(pixels, impression.width, impression.height, impression.dpi)?,
-            minutiae,
-            ids,
-        })
     }
 }

@@ -33,13 +33,15 @@ mod finger;
 mod flow;
 mod impression;
 mod placement;
+mod print;
 mod render;
 #[cfg(test)]
 mod tests;
 
 pub use finger::Finger;
 pub use flow::Pattern;
-pub use impression::{Impression, Print};
+pub use impression::Impression;
+pub use print::Print;
 
 /// A number in `-1..1`.
 fn signed(rng: &mut fastrand::Rng) -> f32 {

@@ -67,7 +67,7 @@ fn reseal(envelope: &mut [u8]) {
 /// `template` as a build with another texture model would have stored it.
 fn foreign(template: &Template) -> Template {
     let mut bytes = template.to_bytes();
-    let model = bytes.len() - 8;
+    let model = 20 + 65 * template.minutiae().len();
     bytes[model] ^= 1;
     reseal(&mut bytes);
     Template::from_bytes(&bytes).unwrap()

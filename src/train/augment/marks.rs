@@ -17,13 +17,22 @@ pub(crate) fn any_marks(size: (usize, usize), rng: &mut Rng) -> Plane {
     match rng.u32(..100) {
         0..14 => page(&mut ink, rng),
         14..32 => caption(&mut ink, rng),
-        32..42 => handwriting(&mut ink, rng),
-        42..48 => rules(&mut ink, rng),
-        48..53 => blocks(&mut ink, rng),
-        53..73 => return pattern(ink, rng),
+        32..45 => handwriting(&mut ink, rng),
+        45..50 => rules(&mut ink, rng),
+        50..54 => blocks(&mut ink, rng),
+        54..74 => return pattern(ink, rng),
         _ => return grain(&ink, rng),
     }
-    ink.blurred(between(rng, 0.4, 1.1))
+    // A pen, or a worn stamp, lays its ink unevenly.
+    if rng.bool() {
+        let (size, depth) = (log_between(rng, 2.0, 40.0), between(rng, 0.1, 0.45));
+        let wear = noise(&ink, (size, size), rng);
+        ink.values
+            .iter_mut()
+            .zip(wear.values)
+            .for_each(|(ink, wear)| *ink *= 1.0 - depth + depth * wear);
+    }
+    ink.blurred(log_between(rng, 0.4, 2.0))
 }
 
 fn anywhere(ink: &Plane, rng: &mut Rng) -> Complex32 {
@@ -172,14 +181,15 @@ fn handwriting(ink: &mut Plane, rng: &mut Rng) {
         let (mut at, axis, size) = (
             anywhere(ink, rng),
             any_direction(rng),
-            log_between(rng, 8.0, 50.0),
+            log_between(rng, 8.0, 130.0),
         );
-        let (mut phase, mut swing, radius) = (0.0, Complex32::ONE, log_between(rng, 0.7, 5.0));
+        let (mut phase, mut swing, radius) = (0.0, Complex32::ONE, log_between(rng, 0.7, 7.0));
+        let drift = log_between(rng, 0.04, 0.4);
         for _ in 0..rng.usize(60..400) {
             phase += 0.3 + 0.08 * bell(rng);
             swing += (Complex32::ONE - swing) * 0.06 + scatter(rng) * 0.12;
             let step = Complex32::new(
-                0.3 + 0.5 * phase.cos() * swing.re,
+                drift + 0.4 * phase.cos() * swing.re,
                 phase.sin() * (swing.re + swing.im),
             );
             let next = at + step * axis * (0.3 * size);

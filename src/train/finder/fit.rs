@@ -43,15 +43,15 @@ const RATE: f32 = 0.015;
 const WEIGHTS: [(usize, f32); 5] = [
     (output::SKIN, 1.0),
     (output::LIVE, 1.5),
-    (output::OUTLINE, 0.5),
+    (output::OUTLINE, 0.7),
     (output::BLURRED, 0.4),
-    (output::OVERLAID, 0.6),
+    (output::OVERLAID, 1.0),
 ];
 const PERIOD_WEIGHT: f32 = 0.6;
 
 impl Finder {
     /// The steps that the embedded model was trained for.
-    pub const STEPS: usize = 16_000;
+    pub const STEPS: usize = 36_000;
 
     /// Trains a new model on one thread. The reference minutiae say where each print's finger is.
     pub fn train(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::features::flow::{FOREGROUND, Flow};
 use crate::geometry::Angle;
+use crate::image::plane::Plane;
 use crate::image::{Frame, Grid};
 use crate::simd::gemm::{Left, multiply_add};
 
@@ -44,16 +45,18 @@ static WAVES: LazyLock<Vec<f32>> = LazyLock::new(|| {
 });
 
 impl Flow<'_> {
-    /// The coarse points around which the ridges keep one direction for longer than noise does.
-    fn steady_points(&self) -> Vec<usize> {
-        let [cosine, sine] = self
+    /// On the coarse grid: how far the ridges keep one direction, from 0 to 1.
+    pub(super) fn steadiness(&self) -> Plane {
+        let [mut length, sine] = self
             .doubled
             .each_ref()
             .map(|field| field.blurred(STEADY_SIGMA));
-        let is_steady = |&index: &usize| {
-            cosine.values[index].powi(2) + sine.values[index].powi(2) > STEADY.powi(2)
-        };
-        (0..cosine.values.len()).filter(is_steady).collect()
+        length
+            .values
+            .iter_mut()
+            .zip(sine.values)
+            .for_each(|(cosine, sine)| *cosine = cosine.hypot(sine));
+        length
     }
 
     /// The ridge period in pixels of the wave, or `None` if the image shows no clear ridges.
@@ -65,7 +68,9 @@ impl Flow<'_> {
                 STRIP_SPACING * centred(i / LENGTH, STRIPS),
             )
         }));
-        let steady = self.steady_points();
+        let steadiness = self.steadiness().values;
+        let steady =
+            Vec::from_iter((0..steadiness.len()).filter(|&index| steadiness[index] > STEADY));
         let foreground = self
             .coherence
             .values

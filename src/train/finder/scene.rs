@@ -16,6 +16,10 @@ use crate::train::augment::{
 
 /// The longest side of a scene, in pixels.
 pub(super) const SIDE: usize = 320;
+/// Within this many pixels of where two fingers meet, a cell is inside neither's outline.
+const SEAM: f32 = 14.0;
+/// Two fingers are wholly overlaid if the weaker's contrast, times this, reaches the other's.
+const OVERLAY_GAIN: f32 = 1.7;
 /// A blur of this share of the ridge period is a fault.
 const BLURRED: std::ops::Range<f32> = 0.22..0.38;
 /// Ridges under this share of the scene's contrast cannot be read, even with nothing over them.
@@ -30,6 +34,14 @@ pub(super) struct Scene {
     pub input: Plane,
     /// Row by row.
     pub cells: Vec<Targets>,
+}
+
+/// What a second print is to the first.
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    Neighbour,
+    Overlaid,
+    Residue,
 }
 
 /// A print as it lies in a scene.
@@ -107,6 +119,36 @@ impl Placed {
         }
     }
 
+    /// Ends the print `gap` short of a line, which lies `middle` from the scene's middle and faces
+    /// `toward`. Says for each cell whether it is on that line.
+    fn pressed_against(
+        &mut self,
+        middle: Complex32,
+        toward: Complex32,
+        gap: f32,
+        rng: &mut Rng,
+    ) -> Vec<bool> {
+        let size = (self.ink.width, self.ink.height);
+        let middle = middle + Complex32::new(size.0 as f32, size.1 as f32) / 2.0;
+        let depth = |(x, y): (f32, f32)| ((middle - Complex32::new(x, y)) * toward.conj()).re;
+        let softness = between(rng, 1.0, 10.0);
+        for (index, ink) in self.ink.values.iter_mut().enumerate() {
+            *ink *= ((depth(((index % size.0) as f32, (index / size.0) as f32)) - gap) / softness)
+                .clamp(0.0, 1.0);
+        }
+        for (inside, _) in self
+            .inside
+            .iter_mut()
+            .zip(cell_centres(size))
+            .filter(|(_, at)| depth(*at) < 0.0)
+        {
+            *inside = 0.0;
+        }
+        cell_centres(size)
+            .map(|at| depth(at).abs() < SEAM)
+            .collect()
+    }
+
     fn faded(mut self, strength: f32) -> Self {
         self.ink = self.ink.mapped(|ink| ink * strength);
         self
@@ -138,31 +180,40 @@ impl Scene {
             Placed::new(&sources[rng.usize(..sources.len())], size, scale, away, rng)
         };
         let (has_finger, strength) = (rng.f32() < 0.85, log_between(rng, 0.2, 1.2).min(0.95));
-        let away = scatter(rng) * 45.0 * scale;
-        let finger = has_finger.then(|| place(away, rng).faded(strength));
-        // A neighbour, a finger that lies over the first, or the mark that the last one left.
-        let (second, is_residue) = match rng.u32(..100) {
-            _ if !has_finger => (None, false),
-            0..9 => (
-                Some(
-                    place(
-                        away + any_direction(rng) * between(rng, 230.0, 340.0) * scale,
-                        rng,
-                    )
-                    .faded(strength * between(rng, 0.75, 1.05)),
-                ),
-                false,
-            ),
-            9..15 => (
-                Some(place(scatter(rng) * 45.0, rng).faded(strength * between(rng, 0.6, 1.05))),
-                false,
-            ),
-            15..50 => (
-                Some(place(scatter(rng) * 55.0, rng).faded(strength * log_between(rng, 0.07, 0.5))),
-                true,
-            ),
-            _ => (None, false),
-        };
+        let mut away = scatter(rng) * 45.0 * scale;
+        let company = [
+            (10, Company::Neighbour),
+            (16, Company::Overlaid),
+            (52, Company::Residue),
+        ];
+        let roll = rng.u32(..100);
+        let company = company
+            .into_iter()
+            .find(|(limit, _)| has_finger && roll < *limit)
+            .map(|found| found.1);
+        let step = any_direction(rng) * between(rng, 150.0, 300.0) * scale;
+        if company == Some(Company::Neighbour) {
+            away -= step / 2.0;
+        }
+        let mut finger = has_finger.then(|| place(away, rng).faded(strength));
+        let mut second = company.map(|company| match company {
+            Company::Neighbour => place(away + step, rng).faded(strength * between(rng, 0.7, 1.05)),
+            Company::Overlaid => {
+                place(scatter(rng) * 45.0, rng).faded(strength * between(rng, 0.6, 1.05))
+            }
+            Company::Residue => {
+                place(scatter(rng) * 55.0, rng).faded(strength * log_between(rng, 0.07, 0.6))
+            }
+        });
+        let mut seam = Vec::new();
+        if let (Some(Company::Neighbour), Some(finger), Some(second)) =
+            (company, &mut finger, &mut second)
+        {
+            let (middle, gap) = (away + step / 2.0, between(rng, -2.0, 8.0));
+            seam = finger.pressed_against(middle, step / step.norm(), gap, rng);
+            second.pressed_against(middle, -step / step.norm(), gap, rng);
+        }
+        let is_residue = company == Some(Company::Residue);
         let marks = (!has_finger || rng.f32() < 0.45).then(|| {
             let strength = if rng.bool() {
                 between(rng, 0.6, 1.0)
@@ -199,12 +250,17 @@ impl Scene {
             .expect("the size is in range");
         let ridges = Ridges::new(&image);
 
-        let of_skin =
-            typical_contrast(own.iter().zip(&rival).map(|(own, rival)| own.hypot(*rival))).max(1.0);
+        let on_skin = (0..own.len()).filter(|&cell| {
+            finger
+                .iter()
+                .chain(&second)
+                .any(|placed| placed.inside[cell] == 1.0)
+        });
+        let of_skin = typical_contrast(on_skin.map(|cell| own[cell].hypot(rival[cell]))).max(1.0);
         let of_all = typical_contrast(ridges.contrast.values.iter().copied()).max(1.0);
         // A first look takes the strongest thing for the finger, and is not asked what is living.
-        let is_first_look = !has_finger || of_all > SECOND_LOOK_RATIO * of_skin && rng.bool();
-        let reference = if is_first_look { of_all } else { of_skin } * (0.08 * bell(rng)).exp();
+        let is_first_look = of_skin < 2.0 || of_all > SECOND_LOOK_RATIO * of_skin && rng.bool();
+        let reference = if is_first_look { of_all } else { of_skin } * (0.12 * bell(rng)).exp();
         let cells = (0..own.len()).map(|cell| {
             let inside =
                 |placed: &Option<Placed>| placed.as_ref().map_or(0.0, |placed| placed.inside[cell]);
@@ -216,6 +272,9 @@ impl Scene {
                 (inside(&second), rival[cell], &second),
             ];
             let mut targets = targets(layers, clutter, is_residue);
+            if seam.get(cell) == Some(&true) {
+                targets[output::OUTLINE] = 0.0;
+            }
             if has_finger && is_first_look {
                 targets[output::LIVE] = f32::NAN;
             }
@@ -275,9 +334,9 @@ fn targets(layers: [(f32, f32, &Option<Placed>); 2], clutter: f32, is_residue: b
         false => either(own_inside, rival_inside),
     };
     if skin > 0.5 {
-        let are_alike =
-            (own_inside, rival_inside) == (1.0, 1.0) && own.min(rival) > 0.45 * own.max(rival);
-        targets[output::OVERLAID] = f32::from(are_alike && !is_residue);
+        let are_both_inside = (own_inside, rival_inside) == (1.0, 1.0);
+        targets[output::OVERLAID] =
+            f32::from(are_both_inside) * (OVERLAY_GAIN * own.min(rival) / own.max(rival)).min(1.0);
     }
     let strongest = if own > rival { finger } else { second };
     if let Some(print) = strongest

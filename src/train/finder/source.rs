@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use num_complex::Complex32;
 
-use crate::capture::survey::typical_contrast;
 use crate::features::Flow;
 use crate::geometry::STANDARD_DPI;
 use crate::image::plane::Plane;
@@ -20,9 +19,13 @@ const HULL_SIDES: usize = 16;
 /// The finger surely reaches this many pixels past the hull, and this many where its ridges go on.
 const SURE_MARGIN: f32 = 10.0;
 const RIDGE_MARGIN: f32 = 70.0;
-/// Ridges go on where they have this share of the print's contrast, and this coherence.
-const RIDGE_CONTRAST: f32 = 0.4;
-const RIDGE_COHERENCE: f32 = 0.45;
+/// Ridges go on where they have this share of the print's median contrast, and flow this steadily.
+/// What is stronger and less steady is printed or written.
+const RIDGE_CONTRASTS: std::ops::Range<f32> = 0.4..1.7;
+const STEADY_RIDGES: f32 = 0.5;
+/// This far past the hull, what flows less steadily than this is no finger.
+const FAR_MARGIN: f32 = 35.0;
+const UNSTEADY: f32 = 0.3;
 /// Under this share of the contrast there is surely nothing.
 const BLANK_CONTRAST: f32 = 0.15;
 /// One generated print is added for this many real ones, since users test with them.
@@ -97,20 +100,40 @@ impl Source {
         let image = print.image.rescaled(STANDARD_DPI).ok()?;
         let ridges = Ridges::new(&image);
         let (flow, contrast) = (Flow::new(&ridges), &ridges.contrast);
-        let typical = typical_contrast(contrast.values.iter().copied());
-        let mut inside = contrast.clone();
-        for (index, value) in inside.values.iter_mut().enumerate() {
+        let place = |index: usize| {
             let [x, y] = [index % contrast.width, index / contrast.width]
                 .map(|at| (at as f32 + 0.5) * COARSE_STEP as f32);
-            let past =
-                |(inward, reach): &(Complex32, f32)| (Complex32::new(x, y) * inward).re - reach;
-            let past_hull = sides.iter().map(past).fold(f32::MIN, f32::max);
-            let has_ridges =
-                *value > RIDGE_CONTRAST * typical && flow.coherence_at(x, y) > RIDGE_COHERENCE;
-            *value = match past_hull < SURE_MARGIN || past_hull < RIDGE_MARGIN && has_ridges {
-                true => 1.0,
-                false if *value < BLANK_CONTRAST * typical => 0.0,
-                false => f32::NAN,
+            Complex32::new(x, y)
+        };
+        let past_hull = Vec::from_iter((0..contrast.values.len()).map(|index| {
+            sides
+                .iter()
+                .map(|(inward, reach)| (place(index) * inward).re - reach)
+                .fold(f32::MIN, f32::max)
+        }));
+        let mut within = Vec::from_iter(
+            contrast
+                .values
+                .iter()
+                .zip(&past_hull)
+                .filter(|cell| *cell.1 < 0.0)
+                .map(|cell| *cell.0),
+        );
+        within.sort_unstable_by(f32::total_cmp);
+        let (median, steadiness) = (*within.get(within.len() / 2)?, flow.steadiness());
+        let mut inside = contrast.clone();
+        for ((index, value), past_hull) in inside.values.iter_mut().enumerate().zip(past_hull) {
+            let (x, y) = flow.wave_to_coarse(place(index).re, place(index).im);
+            let (share, steadiness) = (*value / median, steadiness.between(x, y));
+            let has_ridges = RIDGE_CONTRASTS.contains(&share) && steadiness > STEADY_RIDGES;
+            let is_print = share > RIDGE_CONTRASTS.end && steadiness < STEADY_RIDGES;
+            *value = match past_hull {
+                ..SURE_MARGIN if is_print => f32::NAN,
+                ..SURE_MARGIN => 1.0,
+                ..RIDGE_MARGIN if has_ridges => 1.0,
+                _ if share < BLANK_CONTRAST || is_print => 0.0,
+                FAR_MARGIN.. if steadiness < UNSTEADY => 0.0,
+                _ => f32::NAN,
             };
         }
         Some(Self {

@@ -10,7 +10,7 @@ use crate::image::plane::Plane;
 use crate::train::augment::{any_marks, bell, ink_of, log_between, tones_of};
 
 /// The range of a mark's contrast, as a share of the finger's own.
-const RESIDUE_STRENGTHS: (f32, f32) = (0.1, 0.55);
+const RESIDUE_STRENGTHS: (f32, f32) = (0.1, 0.7);
 const MARK_STRENGTHS: (f32, f32) = (0.25, 1.0);
 /// Of one sensor's prints, this many in a row share their marks.
 const SHARING: usize = 20;

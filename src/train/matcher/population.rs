@@ -5,6 +5,7 @@ use num_complex::Complex32;
 
 use super::prints::TrainingPrint;
 use crate::capture::only_capture;
+use crate::capture::survey::Dirt;
 use crate::engine::Models;
 use crate::extract::BuiltinExtractor;
 use crate::geometry::{Angle, Minutia};
@@ -192,6 +193,7 @@ pub(super) fn augmented_texture(prints: &[TrainingPrint], round: &Round, rng: &m
                     .filter(|scale| scale.zoom != 1.0 || rng.f32() >= UNMEASURED_SHARE);
                 (points.len() >= MIN_TEMPLATE_MINUTIAE).then(|| Side {
                     scale,
+                    dirt: scale.map_or(Dirt::default(), |_| side.dirt),
                     ..Side::new(points, &descriptors, side.model)
                 })
             }));

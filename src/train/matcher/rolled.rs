@@ -88,5 +88,8 @@ fn joined(mut minutiae: Vec<(Point, Descriptor)>, like: &Side) -> Option<Side> {
     let (mut points, descriptors): (Vec<Point>, Vec<_>) = minutiae.into_iter().unzip();
     let centre = points.iter().map(|point| point.pose.at).sum::<Complex32>() / points.len() as f32;
     points.iter_mut().for_each(|point| point.pose.at -= centre);
-    (points.len() >= MIN_TEMPLATE_MINUTIAE).then(|| Side::new(points, &descriptors, like.model))
+    (points.len() >= MIN_TEMPLATE_MINUTIAE).then(|| Side {
+        dirt: like.dirt,
+        ..Side::new(points, &descriptors, like.model)
+    })
 }
