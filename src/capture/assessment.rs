@@ -18,16 +18,16 @@ const DARK: Ramp = (0.1, 0.5);
 const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
-const BLURRED: Ramp = (0.2, 0.8);
+const BLURRED: Ramp = (0.15, 0.65);
 const OVERLAID: Ramp = (0.12, 0.45);
 /// The living cells, as a share of this many or of most of a smaller image.
-const LITTLE: Ramp = (1.0, 0.3);
+const LITTLE: Ramp = (1.1, 0.35);
 const ENOUGH_CELLS: f32 = 190.0;
 const ENOUGH_SHARE: f32 = 0.6;
 /// The cells of residue for each living one.
 const RESIDUE: Ramp = (0.04, 0.2);
 /// The mean probability that skin shows, inside the finger's outline.
-const NOISY: Ramp = (0.92, 0.6);
+const NOISY: Ramp = (0.95, 0.7);
 /// The finger's distance from the centre toward a border that it touches, as a share of the image.
 const OFF_CENTRE: Ramp = (0.12, 0.24);
 
@@ -94,6 +94,9 @@ impl Assessment {
                 }),
             ),
         ];
+        if std::env::var("SCRATCH").is_ok() {
+            println!("{:?}", measures.map(|m| m.2));
+        } // SCRATCH
         let off_centre =
             off_centre.map(|(edge, offset)| (Fault::OffCentre(edge), OFF_CENTRE, offset));
         let severity = |(fault, (fine, bad), value): (Fault, Ramp, f32)| {

@@ -1,7 +1,7 @@
 //! What the caller knows of the sensor behind an image.
 
 /// The least contrast of a finger's ridges by default, in grey levels.
-pub const MIN_CONTRAST: f32 = 5.5;
+pub const MIN_CONTRAST: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sensor {

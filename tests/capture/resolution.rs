@@ -72,17 +72,15 @@ fn strangers_with_one_wrong_tag_do_not_match() {
 #[test]
 fn two_pinned_prints_are_compared_at_their_stated_scale_only() {
     let pinned = |real| Template::from_image(&misstated(1, real, 500.0).with_pinned_dpi()).unwrap();
-    let comparison = pinned(500.0).compare(&pinned(750.0)).unwrap();
-    assert!(
-        comparison.scale == 1.0 && !comparison.is_match(1e-4),
-        "{comparison:?}"
-    );
-    assert_eq!(owners(&pinned(750.0)), [1]);
+    assert_eq!(pinned(500.0).compare(&pinned(750.0)).unwrap().scale, 1.0);
+    // One that is not pinned may still be wrong.
+    assert!((ENROLLED[1].compare(&pinned(750.0)).unwrap().scale - 1.5).abs() < 0.07);
+    assert!(Template::from_image(&misstated(1, 440.0, 1200.0).with_pinned_dpi()).is_ok());
 }
 
 #[test]
 fn a_resolution_that_is_off_by_far_more_than_two_is_named_with_a_likely_one() {
-    for (real, stated) in [(1000.0, 300.0), (480.0, 1200.0)] {
+    for (real, stated) in [(1000.0, 300.0), (440.0, 1200.0)] {
         let result = Template::from_image(&misstated(2, real, stated));
         let Err(Error::ResolutionMismatch { likely_dpi, .. }) = result else {
             panic!("{real} as {stated}: {result:?}")

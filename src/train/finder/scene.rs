@@ -8,7 +8,7 @@ use crate::capture::finder::{self, CELL, USUAL_PERIOD, output};
 use crate::capture::survey::{SECOND_LOOK_RATIO, by_cell, typical_contrast};
 use crate::geometry::STANDARD_DPI;
 use crate::image::plane::Plane;
-use crate::image::taps::position;
+use crate::image::taps::{Taps, position};
 use crate::image::{COARSE_STEP, Image, Ridges};
 use crate::train::augment::{
     any_direction, any_marks, bell, between, ink_of, log_between, noise, scatter,
@@ -55,11 +55,11 @@ struct Placed {
 }
 
 impl Placed {
-    /// `source`, `scale` times as large, with its middle `away` from the scene's.
+    /// `source`, `scale` times as large and turned by `turn`, with its middle `away` from the scene's.
     fn new(
         source: &Source,
         size: (usize, usize),
-        scale: f32,
+        (scale, turn): (f32, Complex32),
         away: Complex32,
         rng: &mut Rng,
     ) -> Self {
@@ -68,15 +68,26 @@ impl Placed {
             false => (source.image.clone(), None),
         };
         let mut ink = ink_of(&image);
-        let is_blurred = rng.f32() < 0.07;
+        let is_blurred = rng.f32() < 0.08;
         if is_blurred {
-            ink = ink.blurred(source.period * between(rng, BLURRED.start, BLURRED.end));
+            let sigma = source.period * between(rng, BLURRED.start, BLURRED.end);
+            // A moving finger is blurred along one axis.
+            let [across, down] = [
+                [sigma, sigma],
+                [sigma, sigma],
+                [1.5 * sigma, 0.5],
+                [0.5, 1.5 * sigma],
+            ][rng.usize(..4)];
+            let taps = |length, sigma| Taps::gaussian(length, length, 1.0, sigma);
+            ink = ink.filtered(&taps(ink.width, across), &taps(ink.height, down));
         }
-        let turn = if rng.bool() {
-            any_direction(rng)
-        } else {
-            Complex32::I.powu(rng.u32(..4))
-        };
+        if rng.f32() < 0.05 {
+            // A wet finger's ridges swell until its valleys close.
+            let swelling = between(rng, 1.8, 4.0);
+            ink = ink
+                .blurred(between(rng, 0.8, 1.6))
+                .mapped(|ink| (swelling * ink).min(1.0));
+        }
         let is_mirrored = rng.bool();
         let middle = |width: usize, height: usize| {
             Complex32::new(width as f32 - 1.0, height as f32 - 1.0) / 2.0
@@ -84,7 +95,7 @@ impl Placed {
         let (from, to) = (middle(size.0, size.1) + away, middle(ink.width, ink.height));
         let in_source = |x: f32, y: f32| {
             let at = (Complex32::new(x, y) - from) * turn / scale;
-            let at = to + if is_mirrored { at.conj() } else { at };
+            let at = to + if is_mirrored { -at.conj() } else { at };
             let depth = at
                 .re
                 .min(at.im)
@@ -176,14 +187,31 @@ impl Scene {
             true => (0.08 * bell(rng)).exp(),
             false => log_between(rng, 0.38, 2.5),
         };
+        // People put their fingers down alike, so a second print mostly lies as the first does.
+        let upright = if rng.bool() {
+            any_direction(rng)
+        } else {
+            Complex32::I.powu(rng.u32(..4))
+        };
         let place = |away: Complex32, rng: &mut Rng| {
-            Placed::new(&sources[rng.usize(..sources.len())], size, scale, away, rng)
+            let turn = match rng.u32(..10) {
+                0..3 => upright,
+                3..8 => upright * Complex32::cis(0.25 * bell(rng)),
+                _ => any_direction(rng),
+            };
+            Placed::new(
+                &sources[rng.usize(..sources.len())],
+                size,
+                (scale, turn),
+                away,
+                rng,
+            )
         };
         let (has_finger, strength) = (rng.f32() < 0.85, log_between(rng, 0.2, 1.2).min(0.95));
         let mut away = scatter(rng) * 45.0 * scale;
         let company = [
             (10, Company::Neighbour),
-            (16, Company::Overlaid),
+            (20, Company::Overlaid),
             (52, Company::Residue),
         ];
         let roll = rng.u32(..100);
