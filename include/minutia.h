@@ -218,7 +218,7 @@ typedef struct {
   const minutia_image *adjustment_map;
   // A poor print keeps this many of its best candidates, even below the threshold.
   size_t keep_at_least;
-  // The least probability kept; -1 takes the verifier's own.
+  // The least probability kept; -1 takes the verifier's own, and thins crowds for a matcher.
   float threshold;
   // Whether to take the verifier's position, direction and kind, or only to drop.
   bool correct;
@@ -304,7 +304,8 @@ typedef struct {
   float twist_min_support;
   // Rotations within one step of this many degrees share an extraction.
   float twist_step;
-  // How the first and the second score become one.
+  // How the first and the second score become one. Only the default, `MINUTIA_COMBINE_MEAN`,
+  // keeps the matcher's false-match rate: it weighs a higher second score by the support.
   minutia_combine twist_combine;
 } minutia_system_options;
 

@@ -97,6 +97,9 @@ pub enum Error {
     /// A gallery has no template under this id.
     #[error("no template has the id {0}")]
     UnknownId(u64),
+    /// The caller's extractor gave up on one image, and can go on with others.
+    #[error("the extractor gave up on the image: {0}")]
+    ExtractionFailed(String),
     /// The caller's extractor or matcher failed.
     #[error("the caller's extractor or matcher failed: {0}")]
     Callback(Box<dyn std::error::Error + Send + Sync>),

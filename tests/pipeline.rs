@@ -8,8 +8,8 @@ use minutia::pipeline::{Pipeline, PipelineBuilder, Verification};
 use minutia::synthetic::Finger;
 use minutia::twist::{Combine, Outcome, TwistOptions, Twister};
 use minutia::verify::{ConvVerifier, WedgeVerifier};
-use minutia::{Image, Minutia, Template};
-use minutia_nbis::{bozorth3, mindtct};
+use minutia::{Error, Image, Minutia, Template};
+use minutia_nbis::{NamedPipeline, bozorth3, mindtct};
 
 fn mates() -> [Image; 2] {
     [1, 2].map(|impression| Finger::new(1).print(impression).image)
@@ -97,6 +97,70 @@ fn the_twist_is_a_twister_s_and_needs_an_image() {
         (report.score, report.outcome),
         (by_hand.first, Outcome::NoImage)
     );
+}
+
+/// Rings around one ridge ending, on which MINDTCT's port panics.
+fn fatal_to_mindtct() -> Image {
+    let (width, height) = (62, 82);
+    let grey = |index: usize| {
+        let (x, y) = ((index % width) as f64 - 17.0, (index / width) as f64 - 74.0);
+        let phase = x.hypot(y) * std::f64::consts::TAU / 10.0 + y.atan2(x);
+        if phase.sin() > 0.0 { 255 } else { 0 }
+    };
+    let pixels = Vec::from_iter((0..width * height).map(grey));
+    Image::new(pixels, width, height, 500.0).unwrap()
+}
+
+#[test]
+fn a_panic_of_mindtct_is_one_failed_extraction_and_the_twist_goes_on() {
+    let failed = mindtct(&fatal_to_mindtct());
+    assert!(matches!(failed, Err(Error::ExtractionFailed(_))));
+
+    let always = TwistOptions {
+        high: f32::MAX,
+        ..TwistOptions::default()
+    };
+    let panics_when_turned = |_: &Image| mindtct(&fatal_to_mindtct());
+    let stages = nbis().extractor(panics_when_turned).twist(always);
+    let pipeline = stages.build().unwrap();
+    let found = |image| pipeline.features_of(&image, mindtct(&image).unwrap());
+    let [a, b] = mates().map(|image| found(image).unwrap());
+    let report = pipeline.compare(&a, &b).unwrap().reports[0];
+    assert_eq!(report.outcome, Outcome::NothingExtracted);
+    assert!(report.score == report.first && report.score > 40.0);
+}
+
+#[test]
+fn the_twist_and_the_verifier_accept_about_as_few_strangers_as_nbis() {
+    let images = Vec::from_iter((0..30).map(|finger| Finger::new(finger).print(1).image));
+    let scores = |name: NamedPipeline| {
+        let pipeline = name.build();
+        let prints = Vec::from_iter(images.iter().map(|image| pipeline.extract(image).unwrap()));
+        let pairs = (0..prints.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let score = |(a, b): (usize, usize)| pipeline.similarity(&prints[a], &prints[b]);
+        Vec::from_iter(pairs.map(|pair| score(pair).unwrap().score))
+    };
+    let mut plain = scores(NamedPipeline::Nbis);
+    plain.sort_by(|a, b| b.total_cmp(a));
+    // So few strangers reach no usual threshold, so take the one that a twentieth of them reach.
+    let threshold = plain[plain.len() / 20];
+    let accepted = |scores: &[f32]| scores.iter().filter(|&&score| score >= threshold).count();
+    for name in [NamedPipeline::NbisTwist, NamedPipeline::NbisVerified] {
+        let (before, after) = (accepted(&plain), accepted(&scores(name)));
+        assert!(after <= before * 13 / 10 + 2, "{name}: {after} for {before}");
+    }
+}
+
+#[test]
+fn crowds_are_thinned_for_the_caller_s_matcher_alone() {
+    let [image, _] = mates();
+    let count = |stages: PipelineBuilder| {
+        let verified = stages.verification(Verification::DropAndCorrect);
+        let features = verified.build().unwrap().extract(&image).unwrap();
+        features.as_ref().len()
+    };
+    let (thinned, whole) = (count(nbis()), count(Pipeline::builder().extractor(mindtct)));
+    assert!((32..whole).contains(&thinned), "{thinned} of {whole}");
 }
 
 #[test]

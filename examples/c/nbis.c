@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
       float score;
       struct print *a = &prints[i], *b = &prints[j];
       if (system) check(minutia_system_compare(system, a->subject, b->subject, &score, NULL), mode);
-      else score = bozorth_main(&a->xyt, &b->xyt);
+      else score = bozorth_score(&a->xyt, &b->xyt);
       print_name(paths[i]);
       print_name(paths[j]);
       printf("%g\n", score);

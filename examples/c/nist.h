@@ -41,6 +41,12 @@ static inline int mindtct(void *context, const minutia_image *image, minutia_poi
   return code;
 }
 
+// When its tables overflow, BOZORTH3 returns 4000, which would pass any threshold.
+static inline int bozorth_score(struct xyt_struct *probe, struct xyt_struct *reference) {
+  int score = bozorth_main(probe, reference);
+  return score == QQ_OVERFLOW_SCORE ? 0 : score;
+}
+
 static inline int bozorth3(void *context, const minutia_point *probe, size_t probe_count,
                            const minutia_point *reference, size_t reference_count,
                            minutia_similarity *out) {
@@ -48,7 +54,7 @@ static inline int bozorth3(void *context, const minutia_point *probe, size_t pro
   struct xyt_struct a, b;
   int code = minutia_points_to_xyt(probe, probe_count, MINUTIA_MAX_SIDE, &a);
   if (!code) code = minutia_points_to_xyt(reference, reference_count, MINUTIA_MAX_SIDE, &b);
-  if (!code) out->score = bozorth_main(&a, &b);
+  if (!code) out->score = bozorth_score(&a, &b);
   return code;
 }
 

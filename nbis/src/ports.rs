@@ -1,8 +1,15 @@
 //! NIST's MINDTCT and BOZORTH3, through their Rust ports, as an extractor and a matcher.
 
+use std::panic::{self, UnwindSafe};
+use std::sync::Once;
+
 use minutia::formats::{XytForm, XytRow};
 use minutia::image::MAX_SIDE;
 use minutia::{Error, Image, Minutia, Result};
+
+/// What BOZORTH3 returns in place of a score when its tables overflow.
+const OVERFLOW_SCORE: u32 = 4000;
+const PORTS: [&str; 2] = ["fprint-mindtct", "fprint-bozorth3"];
 
 /// MINDTCT's minutiae, with its reliability as their quality.
 pub fn mindtct(image: &Image) -> Result<Vec<Minutia>> {
@@ -19,39 +26,42 @@ pub fn mindtct(image: &Image) -> Result<Vec<Minutia>> {
         }
         .to_minutia(XytForm::Native { height })
     };
-    Ok(fprint_mindtct::detect_minutiae(grey)
-        .iter()
-        .map(from_xyt)
-        .collect())
+    let rows = unless_it_panics(|| fprint_mindtct::detect_minutiae(grey))
+        .ok_or_else(|| Error::ExtractionFailed("MINDTCT's port panicked".into()))?;
+    Ok(rows.iter().map(from_xyt).collect())
 }
 
-/// BOZORTH3's score.
+/// BOZORTH3's score, which is 0 for a pair that overflows its tables.
 pub fn bozorth3<F: AsRef<[Minutia]>>(probe: &F, reference: &F) -> Result<f32> {
     let (probe, reference) = (
         bozorth3_rows(probe.as_ref()),
         bozorth3_rows(reference.as_ref()),
     );
-    // The port overruns a table on rare pairs. The other order scores almost alike.
-    hush_bozorth3();
-    let score = |a, b| std::panic::catch_unwind(|| fprint_bozorth3::match_score(a, b) as f32);
-    let scored = score(&probe, &reference).or_else(|_| score(&reference, &probe));
-    scored.map_err(|_| Error::Callback("BOZORTH3 overflowed".into()))
+    let score = |a, b| unless_it_panics(|| fprint_bozorth3::match_score(a, b));
+    Ok(without_overflow(score, &probe[..], &reference[..]) as f32)
 }
 
-/// Keeps the panic that [`bozorth3`] recovers from off stderr.
-fn hush_bozorth3() {
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    ONCE.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            if !panic
-                .location()
-                .is_some_and(|at| at.file().contains("fprint-bozorth3"))
-            {
+/// On rare pairs the port overruns a table, and has no `score` or NIST's mark for that. The other
+/// order scores almost alike.
+fn without_overflow<T: Copy>(score: impl Fn(T, T) -> Option<u32>, probe: T, reference: T) -> u32 {
+    let real = |a, b| score(a, b).filter(|&score| score != OVERFLOW_SCORE);
+    let found = real(probe, reference).or_else(|| real(reference, probe));
+    found.unwrap_or(0)
+}
+
+/// What a call of a port returns. Its panic is kept off stderr.
+fn unless_it_panics<T>(call: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+    static HUSH: Once = Once::new();
+    HUSH.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            let file = panic.location().map_or("", |at| at.file());
+            if !PORTS.iter().any(|port| file.contains(port)) {
                 usual(panic);
             }
         }));
     });
+    panic::catch_unwind(call).ok()
 }
 
 /// The best 150 as xyt rows. BOZORTH3 sees only differences, so any height serves to turn y over.
@@ -66,4 +76,14 @@ pub fn bozorth3_rows(minutiae: &[Minutia]) -> Vec<fprint_bozorth3::Minutia> {
         fprint_bozorth3::Minutia::from_xyt(row.x, row.y, row.theta)
     };
     best.iter().map(row).collect()
+}
+
+#[test]
+fn an_overflow_is_never_a_match() {
+    let of_probe = |probe, _| probe;
+    assert_eq!(without_overflow(of_probe, Some(50), Some(48)), 50);
+    for overflow in [Some(OVERFLOW_SCORE), None] {
+        assert_eq!(without_overflow(of_probe, overflow, Some(48)), 48);
+        assert_eq!(without_overflow(of_probe, overflow, overflow), 0);
+    }
 }

@@ -121,7 +121,7 @@ fn status_of(error: &Error) -> minutia_status {
         Error::ModelMismatch { .. } => MINUTIA_ERROR_MODEL_MISMATCH,
         Error::DuplicateId(_) => MINUTIA_ERROR_DUPLICATE_ID,
         Error::UnknownId(_) => MINUTIA_ERROR_UNKNOWN_ID,
-        Error::Callback(_) => MINUTIA_ERROR_CALLBACK,
+        Error::Callback(_) | Error::ExtractionFailed(_) => MINUTIA_ERROR_CALLBACK,
         Error::Io(_) => MINUTIA_ERROR_IO,
         Error::InFile { cause, .. } => status_of(cause),
     }

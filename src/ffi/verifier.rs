@@ -111,7 +111,7 @@ pub struct minutia_verify_options {
     pub adjustment_map: *const minutia_image,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
-    /// The least probability kept; -1 takes the verifier's own.
+    /// The least probability kept; -1 takes the verifier's own, and thins crowds for a matcher.
     pub threshold: f32,
     /// Whether to take the verifier's position, direction and kind, or only to drop.
     pub correct: bool,

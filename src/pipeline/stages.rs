@@ -110,6 +110,10 @@ impl Stages {
         };
         let mut verified = Verified::new(|image: &Image| extractor.extract(image), verifier);
         verified.options.correct = self.verification == Verification::DropAndCorrect;
+        if self.matcher.is_none() {
+            // A stated threshold leaves crowds whole, and the built-in matcher gains from them.
+            verified.options.threshold = Some(verifier.threshold());
+        }
         verified.extract(image)
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::geometry::{MAX_MINUTIAE, Minutia, Tolerance};
 
-const SEEN_TWICE: Tolerance = Tolerance::new(10.0, 35.0);
+/// Wide, since a minutia that stays in the list twice gives a stranger two chances to pair with it.
+const SEEN_TWICE: Tolerance = Tolerance::new(14.0, 45.0);
 
 /// Every minutia of either list, and the mean of those that are in both.
 ///

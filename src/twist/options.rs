@@ -6,10 +6,11 @@ use crate::geometry::Angle;
 /// How several scores become one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Combine {
-    /// The largest.
+    /// The largest. It gives a stranger a chance with each score.
     #[default]
     Max,
-    /// Their mean.
+    /// Their mean. After a twist, a second score above the first weighs as much as the minutiae
+    /// [`support`](super::Alignment::support) it, so that owners rise and strangers do not.
     Mean,
     /// The last: after a twist, the second score replaces the first.
     Last,
@@ -23,6 +24,18 @@ impl Combine {
             Self::Mean => scores.iter().sum::<f32>() / scores.len() as f32,
             Self::Last => scores[scores.len() - 1],
         }
+    }
+
+    /// The score of a pair that was twisted, and whose first minutiae align with `support`.
+    ///
+    /// Merged lists are longer and more exact, which raises a stranger's score too. The support
+    /// tells the two apart, and a weighted mean needs no knowledge of the matcher's scale.
+    pub(super) fn after_twist(self, first: f32, second: f32, support: f32) -> f32 {
+        if self != Self::Mean || second <= first {
+            return self.of(&[first, second]);
+        }
+        let weight = (support / FULL_SUPPORT).min(1.0);
+        (1.0 - weight) * first + weight * second
     }
 }
 
@@ -38,7 +51,8 @@ pub struct TwistOptions {
     pub min_support: f32,
     /// Rotations within one step of this many degrees, from 1 to 90, share an extraction.
     pub step_degrees: f32,
-    /// How the first and the second score become one.
+    /// How the first and the second score become one. Only the default, [`Combine::Mean`], keeps
+    /// the matcher's false-match rate.
     pub combine: Combine,
 }
 
@@ -47,6 +61,9 @@ const BOZORTH3_THRESHOLD: f32 = 40.0;
 const HIGH_OVER_THRESHOLD: f32 = 1.5;
 /// Most impostor pairs fall short of this, and next to no genuine pair that a twist could save.
 const MIN_SUPPORT: f32 = 0.28;
+/// With this support a higher second score counts in full. On the training sets, strangers then
+/// reach a threshold less often than with no twist.
+const FULL_SUPPORT: f32 = 0.85;
 
 impl Default for TwistOptions {
     fn default() -> Self {
@@ -62,7 +79,7 @@ impl TwistOptions {
             high: HIGH_OVER_THRESHOLD * threshold,
             min_support: MIN_SUPPORT,
             step_degrees: 10.0,
-            combine: Combine::default(),
+            combine: Combine::Mean,
         }
     }
 

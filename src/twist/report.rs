@@ -17,7 +17,7 @@ pub enum Outcome {
     NoImage,
     /// No rotation had enough support among the minutiae.
     NoAlignment,
-    /// The extractor found no finger, or too few minutiae, in the turned images.
+    /// The extractor found no finger or too few minutiae in the turned images, or gave up on them.
     NothingExtracted,
 }
 

@@ -111,8 +111,31 @@ fn a_pair_in_the_band_is_twisted_and_a_repeated_angle_is_not_extracted_again() {
     let swapped = twister.compare(&reference, &probe).unwrap();
     assert_eq!(
         (swapped.score, swapped.extractions, calls.get()),
-        (20.0, 0, 2)
+        (15.0, 0, 2)
     );
+}
+
+#[test]
+fn a_higher_second_score_counts_by_the_support_on_any_scale() {
+    let [probe, mate] = subjects();
+    let stranger = turned_print(101, 0.0, 2);
+    let stranger = Subject::new(stranger.minutiae, stranger.image).unwrap();
+    let weight = |reference, first: f32, second: f32| {
+        let every_pair = TwistOptions {
+            low: f32::MIN,
+            high: f32::MAX,
+            min_support: 0.0,
+            ..TwistOptions::default()
+        };
+        let twister = Twister::new(centre, scripted(&[first, second])).with_options(every_pair);
+        let report = twister.unwrap().compare(&probe, reference).unwrap();
+        (report.score - first) / (second - first)
+    };
+    assert_eq!(weight(&mate, 20.0, 50.0), 1.0);
+    let rise = weight(&stranger, 20.0, 50.0);
+    assert!(0.0 < rise && rise < 0.5, "{rise}");
+    assert!((weight(&stranger, -0.9, -0.3) - rise).abs() < 1e-4);
+    assert_eq!(weight(&stranger, 50.0, 20.0), 0.5);
 }
 
 #[test]

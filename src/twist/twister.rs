@@ -132,7 +132,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         let scores = pairs.iter().map(|(a, b)| Ok(self.matched(a, b)?.score));
         let second = Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?);
         report.second = Some(second);
-        report.score = self.options.combine.of(&[report.first, second]);
+        report.score = (self.options.combine).after_twist(report.first, second, report.support);
         report.outcome = Outcome::Twisted;
         Ok(())
     }
@@ -148,7 +148,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             *extractions += 1;
             let angle = Angle::from_degrees(degrees);
             let features = match self.extractor.extract(&image.rotated(angle)?) {
-                Err(Error::NoFinger | Error::TooFewMinutiae { .. }) => return Ok(None),
+                Err(error) if spares_other_images(&error) => return Ok(None),
                 Ok(features) if features.as_ref().is_empty() => return Ok(None),
                 result => result?,
             };
@@ -175,6 +175,17 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         }
         Ok(similarity)
     }
+}
+
+/// Whether an extractor's `error` is about one image alone, so that the twist can go on without it.
+fn spares_other_images(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::NoFinger
+            | Error::TooFewMinutiae { .. }
+            | Error::ResolutionMismatch { .. }
+            | Error::ExtractionFailed(_)
+    )
 }
 
 impl<E: Extractor, M: Matcher<E::Features>> Extractor for Twister<E, M> {

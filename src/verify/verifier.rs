@@ -2,7 +2,7 @@
 
 use super::conv::ConvVerifier;
 use super::evidence::Evidence;
-use super::selection::{Kept, best_distinct, eased, is_likely};
+use super::selection::{Kept, best_distinct, eased, is_likely, thin_crowds};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
@@ -13,8 +13,8 @@ const BOZORTH_MINIMUM: usize = 10;
 /// Which candidates [`Verifier::verify_with`] keeps.
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
-    /// The least probability kept. `None` takes the verifier's own, and lowers it for a print
-    /// that has few minutiae.
+    /// The least probability kept. `None` selects for a matcher: it takes the verifier's own,
+    /// lowers it for a print that has few minutiae, and thins the crowds of one that has many.
     pub threshold: Option<f32>,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
@@ -132,6 +132,9 @@ fn keep(
     let is_poor = kept.iter().filter(|kept| is_likely(&kept.minutia)).count() < BOZORTH_MINIMUM;
     if is_poor && !kept.is_empty() && !evidence.has_finger() {
         kept.clear();
+    }
+    if options.threshold.is_none() {
+        thin_crowds(&mut kept, ridges.dpi(), options.keep_at_least);
     }
     kept.sort_by_key(|kept| kept.index);
     Ok(kept)

@@ -29,7 +29,7 @@ pub struct Args {
     /// A verifier that `train` wrote, in place of an embedded one
     #[arg(long, value_name = "FILE", conflicts_with = "verifier")]
     model: Option<PathBuf>,
-    /// The least probability kept [default: the verifier's own]
+    /// The least probability kept [default: the verifier's own, with crowds thinned for a matcher]
     #[arg(long, value_name = "P", value_parser = parse_probability)]
     threshold: Option<f32>,
     /// Print each candidate's probability instead, in the order given
