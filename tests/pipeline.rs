@@ -147,7 +147,10 @@ fn the_twist_and_the_verifier_accept_about_as_few_strangers_as_nbis() {
     let accepted = |scores: &[f32]| scores.iter().filter(|&&score| score >= threshold).count();
     for name in [NamedPipeline::NbisTwist, NamedPipeline::NbisVerified] {
         let (before, after) = (accepted(&plain), accepted(&scores(name)));
-        assert!(after <= before * 13 / 10 + 2, "{name}: {after} for {before}");
+        assert!(
+            after <= before * 13 / 10 + 2,
+            "{name}: {after} for {before}"
+        );
     }
 }
 

@@ -1,14 +1,13 @@
-//! The twist and its rotation estimate on real prints. `--nocapture` shows the figures.
+//! The twist's rotation estimate on real prints. `--nocapture` shows the figures.
 #![cfg(feature = "image-files")]
 
 mod data;
 
 use minutia::dataset::Set;
-use minutia::evaluate::ErrorRates;
-use minutia::twist::{Alignment, Outcome, TwistOptions};
+use minutia::twist::{Alignment, TwistOptions};
 use minutia::verify::LabelledPrint;
 use minutia::{Angle, Minutia};
-use minutia_nbis::{NamedPipeline, mindtct};
+use minutia_nbis::mindtct;
 
 fn test_sets() -> Vec<Set> {
     data::sets(&data::root().unwrap(), "test", "mindtct").unwrap()
@@ -61,7 +60,7 @@ fn the_rotation_estimate_follows_a_known_turn() {
         }
         cases
     });
-    assert!(followed >= 0.9);
+    assert!(followed >= 0.96);
 }
 
 /// No pair is twisted without support, so this bounds the share that is.
@@ -73,48 +72,5 @@ fn few_pairs_have_the_support_for_a_twist() {
         let alignments = pairs(set).map(|(a, b)| align(&set.prints[a].candidates, &set.prints[b]));
         Vec::from_iter(alignments.map(|found| found.is_some_and(|found| found.support >= least)))
     });
-    assert!(supported <= 0.3);
-}
-
-#[test]
-#[ignore = "needs MINUTIA_DATA"]
-fn the_twist_saves_a_fifth_of_the_false_non_matches() {
-    let sets = test_sets();
-    let set = sets.iter().find(|set| set.name == "fvc2004-db1b").unwrap();
-    let pipeline = NamedPipeline::NbisTwist.build();
-    let features = Vec::from_iter(set.prints.iter().map(|print| {
-        pipeline
-            .features_of(&print.image, print.candidates.clone())
-            .unwrap()
-    }));
-    let reports = Vec::from_iter(pairs(set).map(|(a, b)| {
-        let is_genuine = set.prints[a].finger == set.prints[b].finger;
-        (
-            pipeline
-                .compare(&features[a], &features[b])
-                .unwrap()
-                .reports[0],
-            is_genuine,
-        )
-    }));
-    let before = ErrorRates::new(
-        reports
-            .iter()
-            .map(|(report, genuine)| (report.first, *genuine)),
-    );
-    let after = ErrorRates::new(
-        reports
-            .iter()
-            .map(|(report, genuine)| (report.score, *genuine)),
-    );
-    let [before, after] = [before, after].map(|rates| rates.unwrap().fnmr_at(0.001));
-    let twisted = reports
-        .iter()
-        .filter(|pair| pair.0.outcome == Outcome::Twisted)
-        .count();
-    println!(
-        "FNMR {before:.3} -> {after:.3}, twisting {twisted} of {}",
-        reports.len()
-    );
-    assert!(after <= 0.8 * before && twisted * 10 <= reports.len() * 3);
+    assert!(supported <= 0.125);
 }

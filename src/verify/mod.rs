@@ -1,6 +1,7 @@
 //! Verifiers: they take any extractor's candidates and tell the genuine from the false.
 
 pub(crate) mod conv;
+mod crowds;
 mod evidence;
 pub(crate) mod labels;
 mod load;

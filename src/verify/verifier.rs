@@ -1,8 +1,9 @@
 //! What every verifier offers.
 
 use super::conv::ConvVerifier;
+use super::crowds::thin_crowds;
 use super::evidence::Evidence;
-use super::selection::{Kept, best_distinct, eased, is_likely, thin_crowds};
+use super::selection::{Kept, best_distinct, eased, is_likely};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
