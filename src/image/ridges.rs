@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::Image;
 use super::plane::{Plane, filter_row};
+use super::sensor::Sensor;
 use super::taps::{Taps, position};
 use crate::error::{Error, Result};
 use crate::geometry::STANDARD_DPI;
@@ -22,7 +23,7 @@ const SMOOTHING: [f32; 3] = [0.27, 0.46, 0.27];
 const MEAN_SIGMA: f32 = 4.7;
 const VARIANCE_SIGMA: f32 = 7.0;
 /// The mean and the variance are smooth, so they are computed on a grid this many pixels apart.
-const COARSE_STEP: usize = 4;
+pub(crate) const COARSE_STEP: usize = 4;
 /// Added to the variance so that background stays flat: a share of the print's own, and a constant.
 const RELATIVE_FLOOR: f32 = 0.02;
 const ABSOLUTE_FLOOR: f32 = 2.0;
@@ -49,21 +50,27 @@ pub struct Ridges {
     dpi: f32,
     /// Image pixels per pixel of the wave.
     step: f32,
+    /// On the coarse grid, in grey levels: the local mean, and the root mean square around it.
+    pub(crate) mean: Plane,
+    pub(crate) contrast: Plane,
+    pub(crate) sensor: Sensor,
 }
 
 impl Ridges {
     /// Normalises `image`.
     pub fn new(image: &Image) -> Self {
+        Self::at(image, image.dpi())
+    }
+
+    /// Normalises `image` as if its resolution were `dpi`.
+    pub(crate) fn at(image: &Image, dpi: f32) -> Self {
         let image_size = (image.width(), image.height());
-        let step = image.dpi() / STANDARD_DPI;
+        let step = dpi / STANDARD_DPI;
         let (pixels, (width, height), step) = if (step - 1.0).abs() <= DPI_TOLERANCE {
             (Cow::from(image.pixels()), image_size, 1.0)
         } else {
-            (
-                image.pixels_at(STANDARD_DPI).into(),
-                image.size_at(STANDARD_DPI),
-                step,
-            )
+            let size = image.size_between(dpi, STANDARD_DPI);
+            (image.resampled(size, [step; 2]).into(), size, step)
         };
         let shrink = |length: usize, sigma| {
             Taps::gaussian(
@@ -94,7 +101,7 @@ impl Ridges {
         let start = pairs.len() - pixels.len();
         let detail = &mut pairs[start..];
         vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down, detail));
-        drop((pixels, mean));
+        drop(pixels);
         let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
         let mut gain = Plane::filtered_from(
             detail,
@@ -104,7 +111,8 @@ impl Ridges {
             &shrink(height, VARIANCE_SIGMA),
         );
 
-        let floor = RELATIVE_FLOOR * typical_variance(&gain.values) + ABSOLUTE_FLOOR;
+        let floor = RELATIVE_FLOOR * typical_variance(gain.values.iter().copied()) + ABSOLUTE_FLOOR;
+        let contrast = gain.mapped(f32::sqrt);
         for variance in &mut gain.values {
             *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
         }
@@ -113,14 +121,22 @@ impl Ridges {
             pairs,
             size: (width, height),
             image_size,
-            dpi: image.dpi(),
+            dpi,
             step,
+            mean,
+            contrast,
+            sensor: image.sensor,
         }
     }
 
     /// The resolution of the caller's image.
     pub fn dpi(&self) -> f32 {
         self.dpi
+    }
+
+    /// Image pixels per pixel of the wave.
+    pub(crate) fn step(&self) -> f32 {
+        self.step
     }
 
     /// The width and height of the caller's image.
@@ -168,7 +184,20 @@ impl Ridges {
             }
             store_row(&mut pairs, y, &steps);
         }
-        Ok(Self { pairs, ..*self })
+        Ok(Self {
+            pairs,
+            mean: self.mean.clone(),
+            contrast: self.contrast.clone(),
+            ..*self
+        })
+    }
+
+    /// Multiplies the wave by `gains`, from 0 to 1, which lie `step` pixels apart about its centre.
+    pub(crate) fn fade(&mut self, gains: &Plane, step: usize) {
+        let enlarge = |from, to| Taps::linear(from, to, 1.0 / step as f32);
+        let across = gains.filtered_across(&enlarge(gains.width, self.size.0));
+        let down = enlarge(gains.height, self.size.1);
+        vectorised!(simd => fade(simd, &across, &down, &mut self.pairs));
     }
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.
@@ -215,10 +244,9 @@ impl Ridges {
 }
 
 /// The variance weighted by itself, which is the print's however much background there is.
-pub(crate) fn typical_variance(variances: &[f32]) -> f32 {
+pub(crate) fn typical_variance(variances: impl Iterator<Item = f32>) -> f32 {
     let (sum, squares) = variances
-        .iter()
-        .map(|&v| f64::from(v))
+        .map(f64::from)
         .fold((1e-9, 0.0), |(s, q), v| (s + v, q + v * v));
     (squares / sum) as f32
 }
@@ -273,6 +301,21 @@ fn apply_gain<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
         store_row(pairs, y, &steps);
     }
     pairs[(height + MARGIN) * stride..].fill(0);
+}
+
+#[simd]
+fn fade<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
+    let (width, stride) = (gain.width, gain.width + 2 * MARGIN);
+    let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
+    pairs[..MARGIN * stride].fill(0);
+    for y in 0..down.outputs() {
+        filter_row(simd, &gain.values, |gain| gain, down.of(y), &mut gains);
+        let row = &pairs[(y + MARGIN) * stride + MARGIN..][..width];
+        for ((step, &pair), gain) in steps.iter_mut().zip(row).zip(&gains) {
+            *step = to_step(f32::from(pair as i8) * gain);
+        }
+        store_row(pairs, y, &steps);
+    }
 }
 
 #[inline(always)]

@@ -148,7 +148,8 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             *extractions += 1;
             let angle = Angle::from_degrees(degrees);
             let features = match self.extractor.extract(&image.rotated(angle)?) {
-                Err(error) if spares_other_images(&error) => return Ok(None),
+                Err(Error::ExtractionFailed(_)) => return Ok(None),
+                Err(error) if error.is_bad_capture() => return Ok(None),
                 Ok(features) if features.as_ref().is_empty() => return Ok(None),
                 result => result?,
             };
@@ -175,17 +176,6 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         }
         Ok(similarity)
     }
-}
-
-/// Whether an extractor's `error` is about one image alone, so that the twist can go on without it.
-fn spares_other_images(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::NoFinger
-            | Error::TooFewMinutiae { .. }
-            | Error::ResolutionMismatch { .. }
-            | Error::ExtractionFailed(_)
-    )
 }
 
 impl<E: Extractor, M: Matcher<E::Features>> Extractor for Twister<E, M> {

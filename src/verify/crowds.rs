@@ -1,7 +1,7 @@
 //! Thinning crowds of parallel minutiae.
 //!
-//! A matcher pairs a crowd with any stranger's crowd, in several ways at once. False minutiae hide
-//! that, so a list that is only cleaned gives strangers higher scores than the candidates did.
+//! A matcher pairs a crowd with any stranger's crowd, in several ways at once. An extractor's
+//! errors hide that, so a corrected list gives strangers higher scores than the candidates did.
 
 use super::selection::Kept;
 use crate::geometry::{Minutia, Tolerance};

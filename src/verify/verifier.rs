@@ -3,7 +3,7 @@
 use super::conv::ConvVerifier;
 use super::crowds::thin_crowds;
 use super::evidence::Evidence;
-use super::selection::{Kept, best_distinct, eased, is_likely};
+use super::selection::{Kept, best_distinct, eased};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::{Image, Ridges};
@@ -15,7 +15,7 @@ const BOZORTH_MINIMUM: usize = 10;
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
     /// The least probability kept. `None` selects for a matcher: it takes the verifier's own,
-    /// lowers it for a print that has few minutiae, and thins the crowds of one that has many.
+    /// lowers it for a print that has few minutiae, and thins the corrected crowds of one that has many.
     pub threshold: Option<f32>,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
@@ -64,7 +64,7 @@ pub trait Verifier: Send + Sync {
         Ok(kept.iter().map(|kept| kept.minutia).collect())
     }
 
-    /// The candidates that stay under `options`, in their order. An image with no finger keeps none.
+    /// The candidates that stay under `options`, in their order. Only those on a living finger can.
     fn verify_with(
         &self,
         ridges: &Ridges,
@@ -110,7 +110,12 @@ fn keep(
 ) -> Result<Vec<Kept>> {
     let threshold = options.threshold.unwrap_or(verifier.threshold());
     check_range("the threshold", threshold, 0.0..=1.0)?;
-    let assessed = if options.correct {
+    ridges.check_candidates(candidates)?;
+    let evidence = Evidence::new(ridges, locator);
+    if !evidence.has_finger() {
+        return Ok(Vec::new());
+    }
+    let mut assessed = if options.correct {
         verifier.settle(ridges, candidates)?
     } else {
         let assessed = verifier.assess(ridges, candidates)?;
@@ -120,21 +125,22 @@ fn keep(
         };
         assessed.into_iter().zip(candidates).map(unmoved).collect()
     };
-    let evidence = Evidence::new(ridges, locator);
     if options.check_fit {
         evidence.check_fit(candidates, &assessed)?;
     }
+    assessed
+        .iter_mut()
+        .for_each(|minutia| minutia.quality *= evidence.trust(minutia));
     let least_probability = |count| match options.threshold {
         _ if count < options.keep_at_least => 0.0,
         Some(fixed) => fixed,
         None => eased(threshold, count),
     };
     let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
-    let is_poor = kept.iter().filter(|kept| is_likely(&kept.minutia)).count() < BOZORTH_MINIMUM;
-    if is_poor && !kept.is_empty() && !evidence.has_finger() {
-        kept.clear();
-    }
-    if options.threshold.is_none() {
+    kept.retain(|kept| evidence.trust(&kept.minutia) > 0.0);
+    // Strangers' crowds agree only once they are corrected.
+    let has_moved = |kept: &Kept| kept.minutia.distance_to(&candidates[kept.index]) > 0.0;
+    if options.threshold.is_none() && kept.iter().any(has_moved) {
         thin_crowds(&mut kept, ridges.dpi(), options.keep_at_least);
     }
     kept.sort_by_key(|kept| kept.index);

@@ -117,15 +117,20 @@ fn degraded<S: Simd>(_: S, image: &Image, severity: f32, rng: &mut Rng) -> (Imag
     (image.repainted(&ink), cut)
 }
 
-/// 0 for the image's paper and 1 for its darkest ridges.
-#[inline(always)]
-fn ink_of(image: &Image) -> Plane {
+/// The grey of an image's darkest ridges, and of its paper.
+pub(crate) fn tones_of(image: &Image) -> (f32, f32) {
     let mut greys: Vec<u8> = image.pixels().iter().copied().step_by(97).collect();
     greys.sort_unstable();
-    let (dark, light) = (
-        f32::from(greys[greys.len() / 50]),
-        f32::from(greys[greys.len() * 19 / 20]),
-    );
+    (
+        greys[greys.len() / 50].into(),
+        greys[greys.len() * 19 / 20].into(),
+    )
+}
+
+/// 0 for the image's paper and 1 for its darkest ridges.
+#[inline(always)]
+pub(crate) fn ink_of(image: &Image) -> Plane {
+    let (dark, light) = tones_of(image);
     let scale = 1.0 / (light - dark).max(8.0);
     let values = image
         .pixels()
@@ -141,7 +146,7 @@ fn ink_of(image: &Image) -> Plane {
 
 /// Smooth noise within ±1 whose features are `grain` pixels wide and high.
 #[inline(always)]
-fn noise(like: &Plane, grain: (f32, f32), rng: &mut Rng) -> Plane {
+pub(crate) fn noise(like: &Plane, grain: (f32, f32), rng: &mut Rng) -> Plane {
     let count = |length: usize, grain: f32| (length as f32 / grain) as usize + 2;
     let mut knots = Plane::zeros(count(like.width, grain.0), count(like.height, grain.1));
     let mut bytes = vec![0; knots.values.len()];

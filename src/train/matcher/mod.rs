@@ -1,5 +1,6 @@
 //! Training the matcher's descriptors, and fitting its scores.
 
+mod dirt;
 mod geometry;
 mod mated_pairs;
 mod mates;
@@ -7,6 +8,7 @@ mod networks;
 mod population;
 mod prints;
 mod quantiles;
+mod rolled;
 mod scores;
 mod texture;
 mod tolerances;
@@ -54,7 +56,7 @@ mod tests {
             losses[losses.len() - 1] < 0.8 * losses[0]
         };
         let models =
-            Models::EMBEDDED.with_geometry(GeometryModel::train(&prints, &schedule(16)).unwrap());
+            Models::EMBEDDED.with_geometry(GeometryModel::train(&prints, &schedule(24)).unwrap());
         assert!(has_learnt());
         let fit = || {
             ScoreModel::fit(
