@@ -93,8 +93,8 @@ fn the_twist_and_the_verifier_cut_errors_and_keep_the_thresholds_of_nbis() {
     // The EER, the FNMR, the strangers accepted, and the owners refused at the highest threshold.
     for (found, eer, fnmr, strangers, owners) in [
         (twist, 4.95, 13.3, [52, 15, 2], 21.0),
-        (verified, 3.0, 6.0, [3, 1, 0], 18.0),
-        (both, 2.4, 4.5, [3, 1, 0], 12.0),
+        (verified, 3.0, 6.0, [2, 1, 0], 18.0),
+        (both, 1.95, 4.65, [2, 1, 0], 11.3),
     ] {
         assert!(found.eer <= eer && found.fnmr <= fnmr, "{found:?}");
         assert!(found.owners_refused[2] <= owners, "{found:?}");

@@ -138,7 +138,7 @@ fn keep(
     };
     let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
     kept.retain(|kept| evidence.trust(&kept.minutia) > 0.0);
-    // Strangers' crowds agree only once they are corrected.
+    // Without correction, thinning would cost owners more than dropping gains them.
     let has_moved = |kept: &Kept| kept.minutia.distance_to(&candidates[kept.index]) > 0.0;
     if options.threshold.is_none() && kept.iter().any(has_moved) {
         thin_crowds(&mut kept, ridges.dpi(), options.keep_at_least);
