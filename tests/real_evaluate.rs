@@ -46,6 +46,66 @@ fn nbis_has_its_known_error_rates() {
     );
 }
 
+/// BOZORTH3's usual thresholds.
+const THRESHOLDS: [f32; 3] = [25.0, 30.0, 40.0];
+
+/// What a pipeline gives on the six sets. Rates are their mean, in percent.
+#[derive(Debug, Default)]
+struct Figures {
+    eer: f64,
+    fnmr: f64,
+    /// At each of [`THRESHOLDS`].
+    strangers_accepted: [u64; 3],
+    owners_refused: [f64; 3],
+}
+
+fn figures(name: NamedPipeline) -> Figures {
+    let (pipeline, mut all) = (name.build(), Figures::default());
+    let share = 100.0 / SETS.len() as f64;
+    for set in SETS {
+        let scores = system(&pipeline).scores(&prints(set), Protocol::AllPairs);
+        let rates = scores.unwrap().rates().unwrap();
+        let (eer, fnmr) = (rates.eer(), rates.fnmr_at(1e-3));
+        println!("{name}, {set}: {:.2} / {:.1}", 100.0 * eer, 100.0 * fnmr);
+        all.eer += share * eer;
+        all.fnmr += share * fnmr;
+        for (index, threshold) in THRESHOLDS.into_iter().enumerate() {
+            let point = rates.at_threshold(threshold);
+            all.strangers_accepted[index] += (point.fmr * rates.impostor() as f64).round() as u64;
+            all.owners_refused[index] += share * point.fnmr;
+        }
+    }
+    println!("{name}: {all:.2?}");
+    all
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn the_twist_and_the_verifier_cut_errors_and_keep_the_thresholds_of_nbis() {
+    let nbis = figures(NamedPipeline::Nbis);
+    let [twist, verified, both] = [
+        NamedPipeline::NbisTwist,
+        NamedPipeline::NbisVerified,
+        NamedPipeline::NbisVerifiedTwist,
+    ]
+    .map(figures);
+    assert!(twist.fnmr <= 0.75 * nbis.fnmr);
+    // The EER, the FNMR, the strangers accepted, and the owners refused at the highest threshold.
+    for (found, eer, fnmr, strangers, owners) in [
+        (twist, 4.95, 13.3, [52, 15, 2], 21.0),
+        (verified, 3.0, 6.0, [2, 1, 0], 18.0),
+        (both, 1.95, 4.65, [2, 1, 0], 11.3),
+    ] {
+        assert!(found.eer <= eer && found.fnmr <= fnmr, "{found:?}");
+        assert!(found.owners_refused[2] <= owners, "{found:?}");
+        for (index, most) in strangers.into_iter().enumerate() {
+            let promised = nbis.strangers_accepted[index] * 13 / 10 + 2;
+            let accepted = found.strangers_accepted[index];
+            assert!(accepted <= most.min(promised), "{found:?}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn nbis_is_not_invariant_and_its_extractor_is_the_cause() {

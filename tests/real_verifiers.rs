@@ -86,9 +86,9 @@ fn the_embedded_models_meet_their_targets() {
     });
     println!("EER %: MINDTCT's candidates, centred, FingerJetFX's\nMINDTCT's reliability {own:.1}");
     let verifiers: [(&str, &dyn Verifier, f64); 3] = [
-        ("wedge", WedgeVerifier::embedded(), 15.0),
-        ("gabor", GaborVerifier::embedded(), 12.0),
-        ("fused", FusedVerifier::embedded(), 8.0),
+        ("wedge", WedgeVerifier::embedded(), 12.0),
+        ("gabor", GaborVerifier::embedded(), 8.5),
+        ("fused", FusedVerifier::embedded(), 6.7),
     ];
     for (name, verifier, target) in verifiers {
         let rates = columns.map(|prints| verifier_eer(verifier, prints));
@@ -172,7 +172,7 @@ fn the_wedge_energies_are_not_linearly_separable() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn the_default_verifier_serves_an_extractor_that_it_never_saw_too() {
-    for (source, target) in [("mindtct", 3.0), ("fingerjetfx", 4.5)] {
+    for (source, target) in [("mindtct", 2.85), ("fingerjetfx", 4.35)] {
         let eer = verifier_eer(ConvVerifier::embedded(), &prints("test", source));
         println!("default verifier on {source}: EER {eer:.2}%");
         assert!(eer <= target);
@@ -201,7 +201,7 @@ fn a_prints_own_candidates_fit_and_another_fingers_seldom_do() {
             refused += usize::from(matches!(result, Err(minutia::Error::CandidatesDoNotFit(_))));
         }
         println!("{source}: {refused} of {tried} foreign lists refused");
-        assert!(refused * 10 >= tried * 9);
+        assert!(refused * 100 >= tried * 94);
     }
 }
 
@@ -230,5 +230,6 @@ fn verification_helps_bozorth3_on_every_set() {
         eer += 100.0 * rates.eer() / 6.0;
         fnmr += 100.0 * rates.fnmr_at(1e-3) / 6.0;
     }
-    assert!(eer <= 3.5 && fnmr <= 8.0, "{eer} / {fnmr}");
+    println!("verified, from NIST's own MINDTCT: {eer:.2} / {fnmr:.2}");
+    assert!(eer <= 3.1 && fnmr <= 6.2);
 }

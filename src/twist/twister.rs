@@ -132,7 +132,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         let scores = pairs.iter().map(|(a, b)| Ok(self.matched(a, b)?.score));
         let second = Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?);
         report.second = Some(second);
-        report.score = self.options.combine.of(&[report.first, second]);
+        report.score = (self.options.combine).after_twist(report.first, second, report.support);
         report.outcome = Outcome::Twisted;
         Ok(())
     }
@@ -148,6 +148,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             *extractions += 1;
             let angle = Angle::from_degrees(degrees);
             let features = match self.extractor.extract(&image.rotated(angle)?) {
+                Err(Error::ExtractionFailed(_)) => return Ok(None),
                 Err(error) if error.is_bad_capture() => return Ok(None),
                 Ok(features) if features.as_ref().is_empty() => return Ok(None),
                 result => result?,

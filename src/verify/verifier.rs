@@ -1,6 +1,7 @@
 //! What every verifier offers.
 
 use super::conv::ConvVerifier;
+use super::crowds::thin_crowds;
 use super::evidence::Evidence;
 use super::selection::{Kept, best_distinct, eased};
 use crate::error::{Result, check_range};
@@ -13,8 +14,8 @@ const BOZORTH_MINIMUM: usize = 10;
 /// Which candidates [`Verifier::verify_with`] keeps.
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
-    /// The least probability kept. `None` takes the verifier's own, and lowers it for a print
-    /// that has few minutiae.
+    /// The least probability kept. `None` selects for a matcher: it takes the verifier's own,
+    /// lowers it for a print that has few minutiae, and thins the corrected crowds of one that has many.
     pub threshold: Option<f32>,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
@@ -137,6 +138,11 @@ fn keep(
     };
     let mut kept = best_distinct(&assessed, ridges.dpi(), least_probability);
     kept.retain(|kept| evidence.trust(&kept.minutia) > 0.0);
+    // Without correction, thinning would cost owners more than dropping gains them.
+    let has_moved = |kept: &Kept| kept.minutia.distance_to(&candidates[kept.index]) > 0.0;
+    if options.threshold.is_none() && kept.iter().any(has_moved) {
+        thin_crowds(&mut kept, ridges.dpi(), options.keep_at_least);
+    }
     kept.sort_by_key(|kept| kept.index);
     Ok(kept)
 }
