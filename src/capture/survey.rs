@@ -12,7 +12,7 @@ pub(super) const LIKELY: f32 = 0.5;
 /// The finder looks again if the skin's contrast is this far below that of the whole image.
 pub(crate) const SECOND_LOOK_RATIO: f32 = 1.3;
 /// A minutia is worth nothing where life is less probable than the first, and all from the second on.
-const TRUSTED: (f32, f32) = (0.15, 0.75);
+const TRUSTED: (f32, f32) = (0.12, 0.55);
 /// Descriptors see the ridges in full from this probability of life on.
 const SHOWN: f32 = 0.35;
 /// What is not living is worth hiding if it has this share of the finger's contrast, in this share

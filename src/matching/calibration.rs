@@ -7,6 +7,11 @@ use crate::stored::{Reader, Writer};
 pub const MAX_MEASURED_SCORE: f32 = 40.0;
 /// The most that a score can rise for the first unit of the gate's logit past the gate, at its start.
 const GATE_SLOPE: f32 = 100.0;
+/// The dirt judges leave a pair the usual threshold at this logit, eight times that at so much more,
+/// and never less than the lowest ceiling.
+const DIRT_LOGIT: f32 = 0.0;
+const DIRT_SOFTNESS: f32 = 3.0;
+pub(crate) const LOWEST_CEILING: f32 = 20.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Calibration {
@@ -61,6 +66,13 @@ impl Calibration {
         writer.list(&self.judge_logits);
         writer.value(self.tail_slope);
     }
+}
+
+/// The highest score of a pair whose match the dirt judges take for its own by this `logit`.
+#[inline(always)]
+pub(crate) fn dirt_ceiling(logit: f32) -> f32 {
+    let root = 1.0 + (logit - DIRT_LOGIT) / DIRT_SOFTNESS;
+    (MAX_MEASURED_SCORE * root * root * root).max(LOWEST_CEILING)
 }
 
 /// The fractional index of `value` among rising `knots`: 0 before the first, and none past the last.

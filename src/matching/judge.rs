@@ -13,8 +13,14 @@ use crate::stored::Reader;
 
 /// The encoder's pooled outputs, and then the pairing's features.
 pub(crate) const HEAD_INPUTS: usize = LANES + PairingFeatures::COUNT;
+/// The same without the last features, which say how dirty the prints are. Dirt differs from sensor
+/// to sensor, and a judge that saw it would learn the training sensors by it.
+#[cfg(feature = "train")]
+pub(crate) const HEAD_INPUTS_WITHOUT_DIRT: usize = HEAD_INPUTS - 4;
 /// Sums over minutiae are scaled by this, to the size of the other inputs.
 pub(crate) const POOLING: f32 = 0.05;
+
+const MAX_JUDGES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
@@ -24,7 +30,17 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    pub fn read(description: &mut Reader, weights: &mut Reader) -> Result<Self> {
+    pub fn read_all(
+        description: &mut Reader,
+        weights: &mut Reader,
+        fewest: usize,
+    ) -> Result<Vec<Self>> {
+        (0..description.count(fewest..=MAX_JUDGES)?)
+            .map(|_| Self::read(description, weights))
+            .collect()
+    }
+
+    fn read(description: &mut Reader, weights: &mut Reader) -> Result<Self> {
         Ok(Self {
             encoder: Perceptron::read(description, weights)?,
             head: Perceptron::read(description, weights)?,
@@ -38,6 +54,21 @@ pub(crate) fn head_inputs(pooled: &[f32; LANES], pairing: &PairingFeatures) -> [
     inputs[..LANES].copy_from_slice(pooled);
     inputs[LANES..].copy_from_slice(&pairing.inputs());
     inputs
+}
+
+/// The mean [`logit`] of `judges`.
+#[inline(always)]
+pub(crate) fn mean_logit<S: Simd>(
+    simd: S,
+    judges: &[Judge],
+    minutiae: &[BlockFeatures<S>],
+    pairing: &PairingFeatures,
+) -> f32 {
+    let mut sum = 0.0;
+    for judge in judges {
+        sum += logit(simd, judge, minutiae, pairing);
+    }
+    sum / judges.len() as f32
 }
 
 /// The logit of the prints being of one finger.

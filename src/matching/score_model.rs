@@ -20,7 +20,6 @@ const FORMAT: Format = Format {
 };
 /// Raised whenever a feature is measured differently. Adding one at the end does not raise it.
 const FEATURES_VERSION: u16 = 1;
-const MAX_JUDGES: usize = 64;
 pub(crate) const BIAS_INPUTS: usize = 2 * PrintFeatures::COUNT;
 
 /// The inputs of the gate, the encoder, the head, the impostor bias and the quality.
@@ -60,6 +59,8 @@ pub struct ScoreModel {
     pub(crate) gate: Perceptron<{ SeedFeatures::COUNT }>,
     /// Fitted apart and averaged, so that a score does not hang on the luck of one fit.
     pub(crate) judges: Vec<Judge>,
+    /// Say whether a match is the fingers' own, or owed to residue or marks on the sensor.
+    pub(crate) dirt_judges: Vec<Judge>,
     /// Says from the two prints' features how easily different fingers would convince the judge, so
     /// that a score means one false-match rate for prints of any size.
     pub(crate) impostor_bias: Perceptron<BIAS_INPUTS>,
@@ -90,9 +91,8 @@ impl ScoreModel {
             descriptor_model: weights.value()?,
             tolerances: Tolerances::read(description)?,
             gate: Perceptron::read(description, weights)?,
-            judges: (0..description.count(1..=MAX_JUDGES)?)
-                .map(|_| Judge::read(description, weights))
-                .collect::<Result<_>>()?,
+            judges: Judge::read_all(description, weights, 1)?,
+            dirt_judges: Judge::read_all(description, weights, 0)?,
             impostor_bias: Perceptron::read(description, weights)?,
             calibration: Calibration::read(weights)?,
             quality: Perceptron::read(description, weights)?,
@@ -101,22 +101,31 @@ impl ScoreModel {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Judge { encoder, head } = &self.judges[0];
+        let sizes = |judges: &[Judge]| {
+            Vec::from_iter(
+                judges
+                    .iter()
+                    .map(|judge| [judge.encoder.inputs(), judge.head.inputs()]),
+            )
+        };
         let inputs = [
             self.gate.inputs(),
-            encoder.inputs(),
-            head.inputs(),
             self.impostor_bias.inputs(),
             self.quality.inputs(),
         ];
-        let description = describe(self.basis, &self.tolerances, inputs, self.judges.len());
+        let description = describe(
+            self.basis,
+            &self.tolerances,
+            inputs,
+            [&sizes(&self.judges), &sizes(&self.dirt_judges)],
+        );
         ModelFile::write(FORMAT, &description, |weights| self.write_weights(weights))
     }
 
     fn write_weights(&self, weights: &mut Writer) {
         weights.value(self.descriptor_model);
         self.gate.write(weights);
-        for judge in &self.judges {
+        for judge in self.judges.iter().chain(&self.dirt_judges) {
             judge.encoder.write(weights);
             judge.head.write(weights);
         }
@@ -141,26 +150,39 @@ impl ScoreModel {
     }
 }
 
-fn describe(basis: Basis, tolerances: &Tolerances, inputs: [usize; 5], judges: usize) -> Vec<u8> {
-    let [gate, encoder, head, bias, quality] = inputs;
+/// Takes the inputs of the gate, the impostor bias and the quality, and those of each judge's two
+/// networks, for either kind of judge.
+fn describe(
+    basis: Basis,
+    tolerances: &Tolerances,
+    [gate, bias, quality]: [usize; 3],
+    judges: [&[[usize; 2]]; 2],
+) -> Vec<u8> {
     described(|description| {
         description.value(FEATURES_VERSION);
         description.value(basis as u32);
         tolerances.write(description);
         perceptron::describe(gate, description);
-        description.value(judges as u32);
-        for inputs in [encoder, head]
-            .repeat(judges)
-            .into_iter()
-            .chain([bias, quality])
-        {
-            perceptron::describe(inputs, description);
+        for judges in judges {
+            description.value(judges.len() as u32);
+            judges
+                .as_flattened()
+                .iter()
+                .for_each(|&inputs| perceptron::describe(inputs, description));
         }
+        perceptron::describe(bias, description);
+        perceptron::describe(quality, description);
     })
 }
 
 fn version_1_description(basis: Basis) -> Vec<u8> {
-    describe(basis, &basis.first_tolerances(), VERSION_1_INPUTS, 1)
+    let [gate, encoder, head, bias, quality] = VERSION_1_INPUTS;
+    describe(
+        basis,
+        &basis.first_tolerances(),
+        [gate, bias, quality],
+        [&[[encoder, head]], &[]],
+    )
 }
 
 fn version_1_basis(weights: &[u8]) -> Basis {

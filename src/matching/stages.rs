@@ -3,7 +3,8 @@
 
 use fearless_simd_macros::simd;
 
-use super::judge;
+use super::calibration::{LOWEST_CEILING, dirt_ceiling};
+use super::judge::{logit, mean_logit};
 use super::minutia_features::minutia_features;
 use super::pairing::{FEWEST_PAIRS, best_pairing};
 use super::score_model::{ScoreModel, bias_inputs};
@@ -56,15 +57,20 @@ pub(crate) fn run<S: DotBytes>(
     let minutiae = minutia_features(simd, sides, &seeds, &pairing);
     let features = PairingFeatures::of(sides, (&seeds, &consensus), &pairing);
     let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides));
-    let (mut sum, mut score) = (0.0, 0.0);
-    for (index, judge) in model.judges.iter().enumerate() {
-        sum += judge::logit(simd, judge, &minutiae, &features);
-        score = calibration.final_score(gate_logit, sum / (index + 1) as f32 - bias);
-        if index == 0 && score >= CLEAR_SCORE {
-            break;
-        }
+    let scored = |logit: f32| calibration.final_score(gate_logit, logit - bias);
+    let mut score = scored(logit(simd, &model.judges[0], &minutiae, &features));
+    if score < CLEAR_SCORE {
+        score = scored(mean_logit(simd, &model.judges, &minutiae, &features));
     }
-    score
+    if score <= LOWEST_CEILING || model.dirt_judges.is_empty() {
+        return score;
+    }
+    score.min(dirt_ceiling(mean_logit(
+        simd,
+        &model.dirt_judges,
+        &minutiae,
+        &features,
+    )))
 }
 
 #[test]

@@ -1,13 +1,20 @@
-//! Prints from a dirty sensor, and the strangers that the dirt would pass for them.
+//! Prints from a dirty sensor, and the judges that learn which matches are owed to the dirt.
 
 use fastrand::Rng;
 
+use super::networks::{either, fit_judge};
 use super::population::{Round, extracted};
 use super::prints::TrainingPrint;
+use super::trials::Trial;
 use crate::engine::Models;
+use crate::error::Result;
 use crate::image::Image;
 use crate::image::plane::Plane;
+use crate::matching::calibration::LOWEST_CEILING;
+use crate::matching::judge::{HEAD_INPUTS, Judge};
+use crate::matching::tolerances::Tolerances;
 use crate::train::augment::{any_marks, bell, ink_of, log_between, tones_of};
+use crate::train::schedule::Schedule;
 
 /// The range of a mark's contrast, as a share of the finger's own.
 const RESIDUE_STRENGTHS: (f32, f32) = (0.1, 0.7);
@@ -17,20 +24,84 @@ const SHARING: usize = 20;
 /// A print on residue is compared with this many impressions of the finger that left it, and of its own.
 const IMPRESSIONS: usize = 3;
 
+/// Dirty versions of every print, of which one in so many is under marks and the rest on residue.
+const ROUNDS: usize = 12;
+const ROUNDS_PER_MARKED: usize = 4;
+const JUDGES: usize = 3;
+/// The share of genuine pairs in a batch: the prior that a match is the fingers' own.
+const GENUINE_SHARE: f32 = 0.7;
+/// With fewer strangers whom dirt helps, there is too little to learn from.
+const FEWEST_HELPED: usize = 20;
+
+/// Judges that tell `genuine` pairs, and those of dirty prints, from the strangers to whom dirt gives
+/// a high `score`. `clean` has the prints as they are.
+pub(super) fn fit_dirt_judges(
+    prints: &[TrainingPrint],
+    models: &Models,
+    (clean, genuine): (&Round, &[Trial]),
+    within: &Tolerances,
+    score: impl Fn(&Trial) -> f32,
+    schedule: &Schedule,
+    rng: &mut Rng,
+) -> Result<Vec<Judge>> {
+    let high = |trial: Trial| (score(&trial) > LOWEST_CEILING).then(|| trial.case(within));
+    let mut cases = [
+        Vec::new(),
+        Vec::from_iter(genuine.iter().copied().filter_map(high)),
+    ];
+    for round in 0..ROUNDS {
+        let dirty = match round % ROUNDS_PER_MARKED {
+            0 => Dirty::through_marks(prints, models, rng),
+            _ => Dirty::on_residue(prints, models, rng),
+        };
+        let strangers = listed(&dirty.sharing_marks, [&dirty.round; 2])
+            .chain(listed(&dirty.residue_owners, [&dirty.round, clean]));
+        cases[0].extend(strangers.filter_map(high));
+        cases[1].extend(listed(&dirty.mates, [&dirty.round, clean]).filter_map(high));
+    }
+    eprintln!(
+        "SCRATCH helped {} genuine {}",
+        cases[0].len(),
+        cases[1].len()
+    ); // SCRATCH
+    let count = if cases.iter().all(|cases| cases.len() >= FEWEST_HELPED) {
+        JUDGES
+    } else {
+        0
+    };
+    (0..count)
+        .map(|_| {
+            fit_judge(HEAD_INPUTS, schedule, rng, |rng| {
+                either(&cases, GENUINE_SHARE, rng)
+            })
+        })
+        .collect()
+}
+
+/// The trials of `pairs` of places in two rounds.
+fn listed<'a>(
+    pairs: &'a [[usize; 2]],
+    [first, second]: [&'a Round; 2],
+) -> impl Iterator<Item = Trial<'a>> {
+    pairs
+        .iter()
+        .filter_map(|&[a, b]| Trial::of([&first[a], &second[b]], 1.0))
+}
+
 /// One version of each print, and pairs of places in it and in a clean round.
 #[derive(Default)]
-pub(super) struct Dirty {
-    pub round: Round,
+struct Dirty {
+    round: Round,
     /// Both from this round.
-    pub sharing_marks: Vec<[usize; 2]>,
+    sharing_marks: Vec<[usize; 2]>,
     /// The second from a clean round: the finger that left the residue, and the print's own.
-    pub residue_owners: Vec<[usize; 2]>,
-    pub mates: Vec<[usize; 2]>,
+    residue_owners: Vec<[usize; 2]>,
+    mates: Vec<[usize; 2]>,
 }
 
 impl Dirty {
     /// Each print pressed on the mark that another finger left.
-    pub fn on_residue(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Self {
+    fn on_residue(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Self {
         let mut dirty = Self::default();
         for (index, print) in prints.iter().enumerate() {
             let is_stranger = |&other: &usize| {
@@ -58,7 +129,7 @@ impl Dirty {
     }
 
     /// Each print through a caption, noise or a pattern that its neighbours in the list share.
-    pub fn through_marks(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Self {
+    fn through_marks(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Self {
         let mut dirty = Self::default();
         for group in prints
             .chunk_by(|a, b| a.sensor == b.sensor)

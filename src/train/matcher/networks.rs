@@ -19,10 +19,10 @@ use crate::train::schedule::Schedule;
 const BATCH: usize = 256;
 const RATE: f32 = 0.02;
 
-fn trainer<const INPUTS: usize>(steps: usize, rng: &mut Rng) -> Trainer {
+fn trainer(inputs: usize, steps: usize, rng: &mut Rng) -> Trainer {
     let architecture = Architecture {
         side: 1,
-        channels: INPUTS,
+        channels: inputs,
         // It is never rounded.
         input_limit: f32::MAX,
         layers: vec![
@@ -55,7 +55,7 @@ pub(super) fn fit<const INPUTS: usize>(
     rng: &mut Rng,
     sample: impl Fn(&mut Rng) -> ([f32; INPUTS], f32),
 ) -> Perceptron<INPUTS> {
-    let mut trainer = trainer::<INPUTS>(steps, rng);
+    let mut trainer = trainer(INPUTS, steps, rng);
     for _ in 0..steps {
         let (inputs, targets): (Vec<_>, Vec<_>) = (0..BATCH).map(|_| sample(rng)).unzip();
         trainer.step(inputs.as_flattened(), |outputs, slopes| {
@@ -65,14 +65,16 @@ pub(super) fn fit<const INPUTS: usize>(
     perceptron_of(trainer.network())
 }
 
-/// Both of the judge's networks together, on the cases and targets that `sample` draws.
+/// Both of the judge's networks together, on the cases and targets that `sample` draws. The head
+/// reads the first `head_width` of its inputs.
 pub(super) fn fit_judge<'a>(
+    head_width: usize,
     schedule: &Schedule,
     rng: &mut Rng,
     sample: impl Fn(&mut Rng) -> (&'a Case, f32),
 ) -> Result<Judge> {
-    let mut encoder = trainer::<MINUTIA_FEATURES>(schedule.steps, rng);
-    let mut head = trainer::<HEAD_INPUTS>(schedule.steps, rng);
+    let mut encoder = trainer(MINUTIA_FEATURES, schedule.steps, rng);
+    let mut head = trainer(head_width, schedule.steps, rng);
     let mut features = Vec::new();
     schedule.run(|| {
         let (cases, targets): (Vec<_>, Vec<_>) = (0..BATCH).map(|_| sample(rng)).unzip();
@@ -81,7 +83,7 @@ pub(super) fn fit_judge<'a>(
             features.extend(bytes.map(|byte| f32::from(byte) / FEATURE_STEPS));
         }
         encoder.step(&features, |outputs, slopes| {
-            head_step(&mut head, &cases, &targets, outputs, slopes)
+            head_step((&mut head, head_width), &cases, &targets, outputs, slopes)
         })
     })?;
     Ok(Judge {
@@ -92,7 +94,7 @@ pub(super) fn fit_judge<'a>(
 
 /// Pools the encoder's `outputs`, trains the head on them, and passes its slopes back.
 fn head_step(
-    head: &mut Trainer,
+    (head, width): (&mut Trainer, usize),
     cases: &[&Case],
     targets: &[f32],
     outputs: &[f32],
@@ -109,7 +111,8 @@ fn head_step(
         inputs.push(head_inputs(&pooled, &case.pairing));
     }
     let before = perceptron_of(head.network());
-    head.step(inputs.as_flattened(), |logits, logit_slopes| {
+    let seen = Vec::from_iter(inputs.iter().flat_map(|inputs| &inputs[..width]).copied());
+    head.step(&seen, |logits, logit_slopes| {
         let loss = mean_loss(logits, targets, logit_slopes);
         let mut slopes = slopes.as_chunks_mut::<LANES>().0.iter_mut();
         for ((case, inputs), outer) in cases.iter().zip(&inputs).zip(logit_slopes.chunks(LANES)) {
@@ -126,4 +129,11 @@ fn head_step(
         }
         loss
     })
+}
+
+/// A sample of the first group with the target 0, or at the rate `share` one of the second with 1.
+pub(super) fn either<'a, T>(groups: &'a [Vec<T>; 2], share: f32, rng: &mut Rng) -> (&'a T, f32) {
+    let is_second = rng.f32() < share;
+    let samples = &groups[usize::from(is_second)];
+    (&samples[rng.usize(..samples.len())], f32::from(is_second))
 }

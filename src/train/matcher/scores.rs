@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::dirt::Dirty;
-use super::networks;
+use super::dirt::fit_dirt_judges;
+use super::networks::{self, either};
 use super::population::{self, Round};
 use super::prints::TrainingPrint;
 use super::quantiles::{calibrate, knots};
@@ -12,6 +12,7 @@ use super::tolerances::refit;
 use super::trials::{Trial, draw};
 use crate::engine::Models;
 use crate::error::{Error, Result};
+use crate::matching::judge::HEAD_INPUTS_WITHOUT_DIRT;
 use crate::matching::score_model::{BIAS_INPUTS, bias_inputs};
 use crate::matching::summaries::SeedFeatures;
 use crate::matching::{Basis, ScoreModel};
@@ -24,11 +25,6 @@ const MINUTIAE_ROUNDS: usize = 24;
 const IMAGE_ROUNDS: usize = 4;
 const TEXTURE_ROUNDS: usize = 16;
 const ROLLED_ROUNDS: usize = 4;
-const DIRTY_ROUNDS: usize = 6;
-/// One in this many of a dirty print's pairs with its own finger is learnt from.
-const DIRTY_MATES_STEP: usize = 2;
-/// The share of a judge's batch that is strangers whom dirt helps.
-const HELPED_SHARE: f32 = 0.1;
 const JUDGES: usize = 4;
 /// 10 over the natural logarithm of 10.
 const SCORE_PER_LOG_RATE: f32 = 4.343;
@@ -94,30 +90,10 @@ fn fit(
 ) -> Result<ScoreModel> {
     let (basis, rng) = (what.basis, &mut Rng::with_seed(schedule.seed));
     let (rounds, natural) = rounds(prints, models, basis, rng);
-    let dirty = Vec::from_iter((0..DIRTY_ROUNDS).filter(|_| basis == Basis::Texture).map(
-        |round| match round % 3 {
-            0 => Dirty::through_marks(prints, models, rng),
-            _ => Dirty::on_residue(prints, models, rng),
-        },
-    ));
-    let mut genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
+    let genuine = draw(prints, &rounds, true, GENUINE_PAIRS, rng);
     let impostor = draw(prints, &rounds, false, IMPOSTOR_PAIRS, rng);
     let usual = draw(prints, &rounds[..natural], false, CALIBRATION_PAIRS, rng);
     check_some(&[&impostor, &genuine, &usual])?;
-    let mut helped = Vec::new();
-    for Dirty {
-        round,
-        sharing_marks,
-        residue_owners,
-        mates,
-    } in &dirty
-    {
-        helped.extend(
-            listed(sharing_marks, [round, round])
-                .chain(listed(residue_owners, [round, &rounds[0]])),
-        );
-        genuine.extend(listed(mates, [round, &rounds[0]]).step_by(DIRTY_MATES_STEP));
-    }
     let mut tolerances = match (models.scores(basis).tolerances, what.refit_tolerances) {
         (start, true) => refit(start, &genuine, &impostor, rng),
         (kept, false) => kept,
@@ -143,17 +119,14 @@ fn fit(
             Vec::from_iter(passed.map(|(trial, _)| *trial))
         });
     check_some(&[&judged, &judged_genuine])?;
-    helped.retain(|trial| gate_logit(trial) >= least);
     let cases =
         [&judged, &judged_genuine].map(|trials| each(trials, |trial| trial.case(&tolerances)));
-    let helped = each(&helped, |trial| trial.case(&tolerances));
-    let sample = |rng: &mut Rng| match !helped.is_empty() && rng.f32() < HELPED_SHARE {
-        true => (&helped[rng.usize(..helped.len())], 0.0),
-        false => either(&cases, GENUINE_SHARE, rng),
+    let judge = |_| {
+        networks::fit_judge(HEAD_INPUTS_WITHOUT_DIRT, schedule, rng, |rng| {
+            either(&cases, GENUINE_SHARE, rng)
+        })
     };
-    let judges = (0..JUDGES)
-        .map(|_| networks::fit_judge(schedule, rng, sample))
-        .collect::<Result<Vec<_>>>()?;
+    let judges = (0..JUDGES).map(judge).collect::<Result<Vec<_>>>()?;
 
     let logit = |trial: &Trial| trial.logit(&tolerances, &judges);
     let impostor_bias = fit_impostor_bias(
@@ -183,29 +156,62 @@ fn fit(
     let bias_weight = SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
     let calibration = calibrated(bias_weight)?;
 
-    let outcomes = each(&genuine, |trial| {
+    let score = |trial: &Trial| {
         let gate_logit = gate_logit(trial);
         let judged = parts(trial, gate_logit)
             .map(|(logit, bias)| calibration.final_score(gate_logit, logit - bias_weight * bias));
-        let score = judged
+        judged
             .or(calibration.early_score(gate_logit))
-            .unwrap_or(0.0);
-        (trial.sides, 1.0 - (-score / QUALITY_SCORE).exp())
-    });
+            .unwrap_or(0.0)
+    };
+    let scores = each(&genuine, score);
     let quality = networks::fit(schedule.steps / 8 + 1, rng, |rng| {
-        let (sides, target) = outcomes[rng.usize(..outcomes.len())];
-        (sides[rng.usize(..2)].features.inputs(), target)
+        let index = rng.usize(..genuine.len());
+        (
+            genuine[index].sides[rng.usize(..2)].features.inputs(),
+            1.0 - (-scores[index] / QUALITY_SCORE).exp(),
+        )
     });
-    eprintln!(
-        "SCRATCH bias {bias_weight} slope {} gate {knots:.1?} helped {} genuine {}/{} impostor {}/{} judge {:.1?}",
-        calibration.tail_slope,
-        helped.len(),
-        judged_genuine.len(),
-        genuine.len(),
-        judged.len(),
-        impostor.len(),
-        calibration.judge_logits
-    );
+    let dirt_judges = match basis {
+        Basis::Texture => fit_dirt_judges(
+            prints,
+            models,
+            (&rounds[0], &genuine),
+            &tolerances,
+            score,
+            schedule,
+            rng,
+        )?,
+        Basis::Minutiae => Vec::new(),
+    };
+    {
+        // SCRATCH
+        let mut imp = each(&judged, score);
+        imp.sort_by(|a, b| b.total_cmp(a));
+        let t = [
+            imp[impostor.len() / 1000],
+            imp[impostor.len() / 10000],
+            40.0,
+        ];
+        let vetoed = genuine
+            .iter()
+            .zip(&scores)
+            .filter(|(t, s)| {
+                **s >= 40.0
+                    && !dirt_judges.is_empty()
+                    && crate::matching::calibration::dirt_ceiling(
+                        t.logit(&tolerances, &dirt_judges),
+                    ) < 40.0
+            })
+            .count();
+        eprintln!(
+            "SCRATCH bias {bias_weight} slope {} genuine {}/{} thr {t:.1?} misses {:?} vetoed {vetoed} {tolerances:?}",
+            calibration.tail_slope,
+            judged_genuine.len(),
+            genuine.len(),
+            t.map(|t| scores.iter().filter(|s| **s < t).count())
+        );
+    } // SCRATCH
     tolerances.bias_weight = bias_weight;
     Ok(ScoreModel {
         basis,
@@ -213,20 +219,11 @@ fn fit(
         tolerances,
         gate,
         judges,
+        dirt_judges,
         impostor_bias,
         calibration,
         quality,
     })
-}
-
-/// The trials of `pairs` of places in two rounds.
-fn listed<'a>(
-    pairs: &'a [[usize; 2]],
-    [first, second]: [&'a Round; 2],
-) -> impl Iterator<Item = Trial<'a>> {
-    pairs
-        .iter()
-        .filter_map(|&[a, b]| Trial::of([&first[a], &second[b]], 1.0))
 }
 
 /// Every version of the prints, and how many of the first are as they are.
@@ -290,11 +287,4 @@ fn check_some(groups: &[&[Trial]]) -> Result<()> {
         return Err(Error::InsufficientData(reason.into()));
     }
     Ok(())
-}
-
-/// A sample of the first group with the target 0, or at the rate `share` one of the second with 1.
-fn either<'a, T>(groups: &'a [Vec<T>; 2], share: f32, rng: &mut Rng) -> (&'a T, f32) {
-    let is_second = rng.f32() < share;
-    let samples = &groups[usize::from(is_second)];
-    (&samples[rng.usize(..samples.len())], f32::from(is_second))
 }

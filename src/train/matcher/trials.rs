@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::population::Round;
 use super::prints::{TrainingPrint, pairs_of};
-use crate::matching::judge::{self, Judge};
+use crate::matching::judge::{Judge, mean_logit};
 use crate::matching::minutia_features::{MINUTIA_FEATURES, minutia_features};
 use crate::matching::pairing::best_pairing;
 use crate::matching::seeds::seeds;
@@ -117,11 +117,8 @@ fn second_stage<S: DotBytes>(
         pairing: PairingFeatures::of(sides, (&seeds, &consensus), &pairing),
     };
     if !judges.is_empty() {
-        let sum: f32 = judges
-            .iter()
-            .map(|judge| judge::logit(simd, judge, &minutiae, &case.pairing))
-            .sum();
-        return (case, sum / judges.len() as f32);
+        let logit = mean_logit(simd, judges, &minutiae, &case.pairing);
+        return (case, logit);
     }
     let byte = |value: f32| round_small(value * FEATURE_STEPS).clamp(-127, 127) as i8;
     for block in &minutiae {
