@@ -19,7 +19,7 @@ const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
 const BLURRED: Ramp = (0.15, 0.65);
-const OVERLAID: Ramp = (0.12, 0.45);
+const OVERLAID: Ramp = (0.13, 0.29);
 /// The living cells, as a share of this many or of most of a smaller image.
 const LITTLE: Ramp = (1.1, 0.35);
 const ENOUGH_CELLS: f32 = 190.0;
@@ -94,9 +94,6 @@ impl Assessment {
                 }),
             ),
         ];
-        if std::env::var("SCRATCH").is_ok() {
-            println!("{:?}", measures.map(|m| m.2));
-        } // SCRATCH
         let off_centre =
             off_centre.map(|(edge, offset)| (Fault::OffCentre(edge), OFF_CENTRE, offset));
         let severity = |(fault, (fine, bad), value): (Fault, Ramp, f32)| {

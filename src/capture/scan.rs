@@ -83,37 +83,3 @@ impl Scan {
 pub(crate) fn likely_dpi(period: f32) -> f32 {
     STANDARD_DPI * period / USUAL_PERIOD
 }
-// SCRATCH
-#[allow(unsafe_code)]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn scratch_survey(
-    p: *const u8,
-    w: usize,
-    h: usize,
-    out: *mut f32,
-    dims: *mut usize,
-) -> f32 {
-    unsafe {
-        let image = Image::new(std::slice::from_raw_parts(p, w * h).to_vec(), w, h, 500.0).unwrap();
-        let f = match std::env::var("MODELS") {
-            Ok(m) => crate::Models::open(m).unwrap().finder().clone(),
-            _ => Finder::embedded().clone(),
-        };
-        let s = Scan::new(&f, &image, 500.0);
-        let v = &s.survey;
-        *dims = v.live.width;
-        *dims.add(1) = v.live.height;
-        let all = [
-            &v.skin,
-            &v.live,
-            &v.outline,
-            &v.blurred,
-            &v.blurred,
-            &v.contrast,
-        ]
-        .map(|p| p.values.clone())
-        .concat();
-        std::ptr::copy(all.as_ptr(), out, all.len());
-        s.period.unwrap_or(0.0)
-    }
-}

@@ -8,7 +8,7 @@ use crate::capture::scan::likely_dpi;
 
 /// As logarithms of the period over the usual one: no print within the first is zoomed, and from
 /// the second on the zoom makes the period the usual one.
-const ZOOMED: (f32, f32) = (0.08, 0.25);
+const ZOOMED: (f32, f32) = (0.11, 0.29);
 /// As logarithms of one print's period over the other's: the periods' scale is tried from the first
 /// on, and the stated one up to the second.
 const BOTH_TRIED: (f32, f32) = (0.12, 0.35);

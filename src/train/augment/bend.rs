@@ -44,6 +44,11 @@ impl Bend {
     }
 }
 
+/// A severity for a bend: mostly up to a hard drag, and now and then twice that.
+pub(crate) fn drag(rng: &mut Rng) -> f32 {
+    rng.f32() * if rng.f32() < 0.2 { 2.6 } else { 1.2 }
+}
+
 /// The image bent, degraded and perhaps cut down to a small sensor's.
 pub(crate) fn image(image: &Image, rng: &mut Rng) -> Result<Image> {
     let (mut width, mut height) = (image.width(), image.height());
@@ -53,7 +58,7 @@ pub(crate) fn image(image: &Image, rng: &mut Rng) -> Result<Image> {
         width = rng.usize(96..280);
         height = (width as f32 * between(rng, 1.0, 1.3)) as usize;
     }
-    let bend = Bend::new(1.2 * rng.f32(), rng);
+    let bend = Bend::new(drag(rng), rng);
     let middle = Complex32::new(width as f32, height as f32) / 2.0;
     let source =
         |x: usize, y: usize| centre + bend.carry(Complex32::new(x as f32, y as f32) - middle);

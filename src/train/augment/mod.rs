@@ -6,7 +6,7 @@ mod marks;
 mod minutiae;
 mod random;
 
-pub(super) use bend::image;
+pub(super) use bend::{drag, image};
 pub(super) use degrade::{ink_of, noise, tones_of};
 pub(super) use marks::any_marks;
 pub(super) use minutiae::{add_false, distort, jitter, mirror, partial_touch, restate_qualities};

@@ -25,11 +25,14 @@ const SHARING: usize = 20;
 const IMPRESSIONS: usize = 3;
 
 /// Dirty versions of every print, of which one in so many is under marks and the rest on residue.
-const ROUNDS: usize = 12;
-const ROUNDS_PER_MARKED: usize = 4;
+const ROUNDS: usize = 10;
+const ROUNDS_PER_MARKED: usize = 5;
 const JUDGES: usize = 3;
 /// The share of genuine pairs in a batch: the prior that a match is the fingers' own.
-const GENUINE_SHARE: f32 = 0.7;
+const GENUINE_SHARE: f32 = 0.75;
+/// A genuine pair under this score, as of a dragged finger, looks most like dirt's work. Half of the
+/// genuine pairs in a batch are such.
+const WEAK_SCORE: f32 = 90.0;
 /// With fewer strangers whom dirt helps, there is too little to learn from.
 const FEWEST_HELPED: usize = 20;
 
@@ -45,10 +48,11 @@ pub(super) fn fit_dirt_judges(
     rng: &mut Rng,
 ) -> Result<Vec<Judge>> {
     let high = |trial: Trial| (score(&trial) > LOWEST_CEILING).then(|| trial.case(within));
-    let mut cases = [
-        Vec::new(),
-        Vec::from_iter(genuine.iter().copied().filter_map(high)),
-    ];
+    let (weak, strong): (Vec<Trial>, Vec<Trial>) =
+        genuine.iter().partition(|trial| score(trial) < WEAK_SCORE);
+    let [weak, strong] =
+        [weak, strong].map(|trials| Vec::from_iter(trials.into_iter().filter_map(high)));
+    let mut cases = [Vec::new(), strong];
     for round in 0..ROUNDS {
         let dirty = match round % ROUNDS_PER_MARKED {
             0 => Dirty::through_marks(prints, models, rng),
@@ -59,22 +63,21 @@ pub(super) fn fit_dirt_judges(
         cases[0].extend(strangers.filter_map(high));
         cases[1].extend(listed(&dirty.mates, [&dirty.round, clean]).filter_map(high));
     }
-    eprintln!(
-        "SCRATCH helped {} genuine {}",
-        cases[0].len(),
-        cases[1].len()
-    ); // SCRATCH
-    let count = if cases.iter().all(|cases| cases.len() >= FEWEST_HELPED) {
+    let sample = |rng: &mut Rng| match either(&cases, GENUINE_SHARE, rng) {
+        (_, 1.0) if rng.bool() => (&weak[rng.usize(..weak.len())], 1.0),
+        sample => sample,
+    };
+    let count = if cases
+        .iter()
+        .chain([&weak])
+        .all(|cases| cases.len() >= FEWEST_HELPED)
+    {
         JUDGES
     } else {
         0
     };
     (0..count)
-        .map(|_| {
-            fit_judge(HEAD_INPUTS, schedule, rng, |rng| {
-                either(&cases, GENUINE_SHARE, rng)
-            })
-        })
+        .map(|_| fit_judge(HEAD_INPUTS, schedule, rng, sample))
         .collect()
 }
 
@@ -85,7 +88,7 @@ fn listed<'a>(
 ) -> impl Iterator<Item = Trial<'a>> {
     pairs
         .iter()
-        .filter_map(|&[a, b]| Trial::of([&first[a], &second[b]], 1.0))
+        .filter_map(|&[a, b]| Trial::of([&first[a], &second[b]]))
 }
 
 /// One version of each print, and pairs of places in it and in a clean round.

@@ -135,7 +135,7 @@ pub(super) fn augmented_minutiae(
         if rng.f32() < 0.35 {
             points.retain(augment::partial_touch(rng));
         }
-        augment::distort(&mut points, 1.3 * severity, rng);
+        augment::distort(&mut points, augment::drag(rng), rng);
         augment::jitter(&mut points, severity * rng.f32(), rng);
         augment::restate_qualities(&mut points, &mut restating.clone());
         let minutiae: Vec<_> = points.iter().map(|point| minutia(point, scale)).collect();
@@ -186,7 +186,7 @@ pub(super) fn augmented_texture(prints: &[TrainingPrint], round: &Round, rng: &m
                         descriptors.push(rounded(&std::array::from_fn(value)));
                     }
                 }
-                augment::distort(&mut points, 1.2 * severity, rng);
+                augment::distort(&mut points, augment::drag(rng), rng);
                 augment::jitter(&mut points, 0.6 * severity * rng.f32(), rng);
                 let scale = side
                     .scale

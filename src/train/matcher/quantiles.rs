@@ -1,24 +1,46 @@
 //! The calibration's tables, from the ranks of impostors.
 
+use std::collections::BTreeMap;
+
 use super::trials::Trial;
 use crate::error::{Error, Result};
 use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 
-/// Each score is set where the training impostors earn this much more: the networks have seen
-/// those prints, and new sensors are to stay under the promised rate too.
-const CAUTION: f64 = 1.05;
+/// The margin is measured at this score, which even a small sensor has enough impostors for.
+const MARGIN_SCORE: usize = 20;
+/// The networks have seen the training prints, and a new sensor is to keep the promise too.
+const NEW_SENSOR_MARGIN: f64 = 0.75;
 /// The tail's slope is measured over this many of the last scores.
 const TAIL_SCORES: usize = 15;
 
 /// From the logits of the `usual` impostors that passed the last knot of the `gate`.
+///
+/// Strangers resemble each other more on one sensor than on the next, so every score is set with
+/// the margin that the worst of the sensors needs.
 pub(super) fn calibrate(
     usual: &[Trial],
     logits: Vec<Option<f32>>,
     gate: Vec<f32>,
 ) -> Result<Calibration> {
     let lowest = logits.iter().flatten().copied().fold(f32::MAX, f32::min);
-    let logits: Vec<f32> = logits.iter().map(|logit| logit.unwrap_or(lowest)).collect();
-    let logits = knots(usual, &logits, gate.len() - 1..=MAX_MEASURED_SCORE as usize);
+    let logits = Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)));
+    let least = knots(usual, &logits, MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
+    let mut sensors = BTreeMap::<_, [f64; 2]>::new();
+    for (trial, &logit) in usual.iter().zip(&logits) {
+        let [passed, all] = sensors.entry(trial.sensor).or_default();
+        (*passed, *all) = (*passed + f64::from(logit >= least), *all + 1.0);
+    }
+    let worst = sensors
+        .values()
+        .map(|[passed, all]| passed / all)
+        .fold(0.0, f64::max);
+    let margin = (rate_of(MARGIN_SCORE) / worst).min(1.0) * NEW_SENSOR_MARGIN;
+    let logits = knots(
+        usual,
+        &logits,
+        gate.len() - 1..=MAX_MEASURED_SCORE as usize,
+        margin,
+    );
     let rise = logits[logits.len() - 1] - logits[logits.len() - 1 - TAIL_SCORES];
     if rise <= 0.0 {
         let reason = format!("{} impostor pairs are too few to calibrate", usual.len());
@@ -31,11 +53,16 @@ pub(super) fn calibrate(
     })
 }
 
-/// For each of `scores`, the value that the share `10^(-score / 10)` of the impostors reaches.
+fn rate_of(score: usize) -> f64 {
+    10f64.powf(score as f64 / -10.0)
+}
+
+/// For each of `scores`, the value that `margin` times its rate of the impostors reaches.
 pub(super) fn knots(
     trials: &[Trial],
     values: &[f32],
     scores: std::ops::RangeInclusive<usize>,
+    margin: f64,
 ) -> Vec<f32> {
     let weights = trials.iter().map(|trial| f64::from(trial.weight));
     let mut ranked: Vec<(f32, f64)> = values.iter().copied().zip(weights).collect();
@@ -46,7 +73,7 @@ pub(super) fn knots(
         *weight = total;
     }
     let knot = |score: usize| {
-        let reached = total * 10f64.powf(CAUTION * score as f64 / -10.0);
+        let reached = total * margin * rate_of(score);
         ranked[ranked
             .partition_point(|entry| entry.1 < reached)
             .min(ranked.len() - 1)]

@@ -107,7 +107,7 @@ fn fit(
     });
     let gate_logit = |trial: &Trial| run(&gate, &trial.seed_features(&tolerances));
     let gate_logits = each(&usual, gate_logit);
-    let knots = knots(&usual, &gate_logits, 0..=gate_score(basis));
+    let knots = knots(&usual, &gate_logits, 0..=gate_score(basis), 1.0);
     let least = knots[knots.len() - 1];
 
     let [judged, judged_genuine] =
@@ -184,34 +184,6 @@ fn fit(
         )?,
         Basis::Minutiae => Vec::new(),
     };
-    {
-        // SCRATCH
-        let mut imp = each(&judged, score);
-        imp.sort_by(|a, b| b.total_cmp(a));
-        let t = [
-            imp[impostor.len() / 1000],
-            imp[impostor.len() / 10000],
-            40.0,
-        ];
-        let vetoed = genuine
-            .iter()
-            .zip(&scores)
-            .filter(|(t, s)| {
-                **s >= 40.0
-                    && !dirt_judges.is_empty()
-                    && crate::matching::calibration::dirt_ceiling(
-                        t.logit(&tolerances, &dirt_judges),
-                    ) < 40.0
-            })
-            .count();
-        eprintln!(
-            "SCRATCH bias {bias_weight} slope {} genuine {}/{} thr {t:.1?} misses {:?} vetoed {vetoed} {tolerances:?}",
-            calibration.tail_slope,
-            judged_genuine.len(),
-            genuine.len(),
-            t.map(|t| scores.iter().filter(|s| **s < t).count())
-        );
-    } // SCRATCH
     tolerances.bias_weight = bias_weight;
     Ok(ScoreModel {
         basis,

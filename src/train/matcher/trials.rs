@@ -27,6 +27,7 @@ pub(super) struct Trial<'a> {
 
     /// Larger for a sensor with few pairs, so that no sensor decides alone.
     pub weight: f32,
+    pub sensor: usize,
 }
 
 /// What the judge is shown of a trial.
@@ -47,7 +48,10 @@ pub(super) fn draw<'a>(
     let mut pairs = pairs_of(prints, is_genuine);
     pairs.sort_by_key(|pair| &prints[pair[0]].sensor);
     let mut trials = Vec::new();
-    for pairs in pairs.chunk_by_mut(|a, b| prints[a[0]].sensor == prints[b[0]].sensor) {
+    for (sensor, pairs) in pairs
+        .chunk_by_mut(|a, b| prints[a[0]].sensor == prints[b[0]].sensor)
+        .enumerate()
+    {
         // A sensor counts as the fourth root of its pairs: by the root of its fingers.
         let count = pairs.len().min(limit);
         let weight = (pairs.len() as f32).powf(0.25) / count as f32;
@@ -55,7 +59,11 @@ pub(super) fn draw<'a>(
             rng.shuffle(pairs);
             pairs[..count].sort_unstable();
             for &[a, b] in &pairs[..count] {
-                trials.extend(Trial::of([&round[a], &round[b]], weight));
+                trials.extend(Trial::of([&round[a], &round[b]]).map(|trial| Trial {
+                    weight,
+                    sensor,
+                    ..trial
+                }));
             }
         }
     }
@@ -64,10 +72,14 @@ pub(super) fn draw<'a>(
 
 impl<'a> Trial<'a> {
     /// None if either print gave no template.
-    pub fn of([a, b]: [&'a Option<Side>; 2], weight: f32) -> Option<Self> {
+    pub fn of([a, b]: [&'a Option<Side>; 2]) -> Option<Self> {
         let mut sides = [a.as_ref()?, b.as_ref()?];
         sides.sort_by_key(|side| side.points.len());
-        Some(Self { sides, weight })
+        Some(Self {
+            sides,
+            weight: 1.0,
+            sensor: 0,
+        })
     }
 
     /// What the gate reads.
