@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use minutia::dataset::Set;
 use minutia::evaluate::ErrorRates;
+use minutia::files::OpenOptions;
 use minutia::verify::LabelledPrint;
 use minutia::{Minutia, Template};
 
@@ -26,6 +27,30 @@ struct Trial {
     quality: f32,
 }
 
+impl Trial {
+    fn of(a: &Option<Template>, b: &Option<Template>, is_genuine: bool) -> Self {
+        let both = a.as_ref().zip(b.as_ref());
+        Self {
+            score: both.map_or(0.0, |(a, b)| a.score(b).unwrap()),
+            is_genuine,
+            quality: both.map_or(0.0, |(a, b)| a.quality().min(b.quality())),
+        }
+    }
+}
+
+fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count).flat_map(|b| (0..b).map(move |a| (a, b)))
+}
+
+fn rates<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> ErrorRates {
+    ErrorRates::new(
+        trials
+            .into_iter()
+            .map(|trial| (trial.score, trial.is_genuine)),
+    )
+    .unwrap()
+}
+
 fn each(make: impl Fn(&LabelledPrint) -> minutia::Result<Template>) -> Templates {
     let of_set = |set: &Set| set.prints.iter().map(|print| make(print).ok()).collect();
     SETS.iter().map(of_set).collect()
@@ -34,16 +59,11 @@ fn each(make: impl Fn(&LabelledPrint) -> minutia::Result<Template>) -> Templates
 /// Every unordered pair of each set, the earlier print as `probes` has it.
 fn trials(probes: &Templates, references: &Templates) -> Vec<Vec<Trial>> {
     let of_set = |(index, set): (usize, &Set)| {
-        let pairs = (0..set.prints.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
         let trial = |(a, b): (usize, usize)| {
-            let both = probes[index][a].as_ref().zip(references[index][b].as_ref());
-            Trial {
-                score: both.map_or(0.0, |(a, b)| a.score(b).unwrap()),
-                is_genuine: set.prints[a].finger == set.prints[b].finger,
-                quality: both.map_or(0.0, |(a, b)| a.quality().min(b.quality())),
-            }
+            let is_genuine = set.prints[a].finger == set.prints[b].finger;
+            Trial::of(&probes[index][a], &references[index][b], is_genuine)
         };
-        pairs.map(trial).collect()
+        pairs(set.prints.len()).map(trial).collect()
     };
     SETS.iter().enumerate().map(of_set).collect()
 }
@@ -60,12 +80,9 @@ struct Figures {
 }
 
 fn figures(name: &str, probes: &Templates, references: &Templates) -> Figures {
-    let rates = |trials: &mut dyn Iterator<Item = &Trial>| {
-        ErrorRates::new(trials.map(|trial| (trial.score, trial.is_genuine))).unwrap()
-    };
     let trials = trials(probes, references);
-    let sets: Vec<_> = trials.iter().map(|set| rates(&mut set.iter())).collect();
-    let pooled = rates(&mut trials.iter().flatten());
+    let sets: Vec<_> = trials.iter().map(rates).collect();
+    let pooled = rates(trials.iter().flatten());
     let fmr = |rates: &ErrorRates, score| 100.0 * rates.at_threshold(score).fmr;
     let errors = Vec::from_iter(
         sets.iter()
@@ -101,6 +118,36 @@ fn templates_from_images_are_accurate_and_calibrated() {
     let figures = figures("built-in", &BUILTIN, &BUILTIN);
     figures.assert_within(0.6, 1.3);
     figures.assert_calibrated();
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn the_score_keeps_its_promise_on_a_cheap_sensor_too() {
+    let options = OpenOptions::default();
+    let files = options
+        .image_files(data::root().unwrap().join("extra/fcj2020"))
+        .unwrap();
+    let prints = Vec::from_iter(files.iter().map(|file| {
+        let template = Template::from_image(&options.image(&file.path).unwrap().value);
+        (file.name.rsplit_once('_').unwrap().0, template.ok())
+    }));
+    let mut sets = trials(&BUILTIN, &BUILTIN);
+    sets.push(Vec::from_iter(pairs(prints.len()).map(|(a, b)| {
+        Trial::of(&prints[a].1, &prints[b].1, prints[a].0 == prints[b].0)
+    })));
+    let over_promise = |rates: ErrorRates| {
+        [20.0, 30.0, 40.0]
+            .map(|score| rates.at_threshold(score).fmr * 10f64.powf(f64::from(score) / 10.0))
+    };
+    let each = Vec::from_iter(sets.iter().map(|set| over_promise(rates(set))));
+    let pooled = over_promise(rates(sets.iter().flatten()));
+    let cheap_fnmr = 100.0 * rates(&sets[sets.len() - 1]).at_threshold(40.0).fnmr;
+    println!(
+        "FMR over the promise at 20, 30, 40: {pooled:.2?}, by set {each:.2?}; FCJ2020's FNMR at 40: {cheap_fnmr:.2}"
+    );
+    assert!(pooled.iter().all(|&times| times <= 1.5) && pooled[0] >= 1.0 / 3.0);
+    assert!(each.iter().all(|set| set[0] <= 3.0 && set[1] <= 3.0));
+    assert!(cheap_fnmr <= 0.2);
 }
 
 #[test]
