@@ -48,7 +48,7 @@ struct xyt_struct;";
             .with_config(config)
             .with_src("src/ffi/mod.rs")
             .with_header(CONTRACT)
-            .with_include_guard("MINUTIA_H")
+            .with_include_guard("LIBMINUTIA_MINUTIA_H")
             .with_no_includes()
             .with_sys_include("stdbool.h")
             .with_sys_include("stddef.h")

@@ -14,8 +14,8 @@
  * - A getter that returns no status gives 0 for NULL.
  */
 
-#ifndef MINUTIA_H
-#define MINUTIA_H
+#ifndef LIBMINUTIA_MINUTIA_H
+#define LIBMINUTIA_MINUTIA_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -68,9 +68,9 @@ typedef enum {
   MINUTIA_ERROR_NO_FINGER = 1010,
   // There are too few minutiae to tell one finger from another.
   MINUTIA_ERROR_TOO_FEW_MINUTIAE = 1011,
-  // The ridges are too fine or too coarse for a finger at the stated resolution.
+  // The ridges are too fine or too coarse for a finger even at twice or half the stated resolution.
   MINUTIA_ERROR_RESOLUTION_MISMATCH = 1012,
-  // Two templates' descriptors come from different models.
+  // An engine's scores were fitted to another descriptor model than its own.
   MINUTIA_ERROR_MODEL_MISMATCH = 1013,
   // A callback failed; see `minutia_callback_code`.
   MINUTIA_ERROR_CALLBACK = 1014,
@@ -82,6 +82,10 @@ typedef enum {
   MINUTIA_ERROR_DUPLICATE_ID = 1017,
   // A gallery has no template under this id.
   MINUTIA_ERROR_UNKNOWN_ID = 1018,
+  // The image shows something of a finger, but no print to go by; see `minutia_error_fault`.
+  MINUTIA_ERROR_BAD_CAPTURE = 1019,
+  // No finger gives such a list of minutiae.
+  MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE = 1020,
 } minutia_status;
 
 // Where an image's resolution came from.
@@ -134,6 +138,12 @@ typedef struct minutia_classifier minutia_classifier;
 
 // The built-in extractor and matcher with models of your own. Other calls use the embedded ones.
 typedef struct minutia_engine minutia_engine;
+
+// The fingers of one file, each with its template.
+typedef struct minutia_file minutia_file;
+
+// The fingers that were found in an image.
+typedef struct minutia_fingers minutia_fingers;
 
 // A set of Gabor bases, and the closed form of their coefficients.
 typedef struct minutia_gabor minutia_gabor;
@@ -249,6 +259,23 @@ typedef struct {
   float score;
 } minutia_hit;
 
+// What is wrong with a capture: a `MINUTIA_FAULT_`, or several of them as bits.
+typedef uint32_t minutia_fault;
+
+// One of them.
+typedef struct {
+  // Its box, in the image's pixels.
+  size_t x;
+  size_t y;
+  size_t width;
+  size_t height;
+  // That of its template, or 0 if it shows too few minutiae for one.
+  float quality;
+  // All that is wrong with it, and the worst of that. Both are 0 for a good capture.
+  minutia_fault faults;
+  minutia_fault worst_fault;
+} minutia_finger;
+
 // Your extractor. It sets `*out` to an array from `minutia_alloc` or from a call of this library,
 // which the library frees, and returns 0. `image` lasts until it returns.
 //
@@ -326,6 +353,30 @@ typedef struct {
   // How many extractions it ran; a reused one does not count.
   size_t extractions;
 } minutia_report;
+
+// The form of minutiae whose file does not state it: a `MINUTIA_FORM_`.
+typedef uint32_t minutia_form;
+
+// What a file may not say about itself.
+typedef struct {
+  size_t size;
+  // 0, or the size of raw pixels of 8 or 4 bits, or of an xyt file's image.
+  size_t width;
+  size_t height;
+  // 0, or the resolution in place of the file's.
+  float dpi;
+  minutia_form form;
+} minutia_file_options;
+
+// What a file says of one of its fingers.
+typedef struct {
+  // 0 for unknown, 1 to 5 from the right thumb to the little finger, 6 to 10 for the left.
+  uint8_t finger;
+  // 0 for live plain, 1 live rolled, 2 and 3 the same from paper, 4 to 7 latent, 8 swiped.
+  uint8_t impression;
+  // Whether it came from an image.
+  bool has_image;
+} minutia_file_label;
 
 // A standard and its edition: a `MINUTIA_STANDARD_`.
 typedef uint32_t minutia_standard;
@@ -596,11 +647,46 @@ typedef uint32_t minutia_plot;
 
 #define MINUTIA_METHOD_FUSED 3
 
+#define MINUTIA_FAULT_TOO_FAINT 1
+
+#define MINUTIA_FAULT_TOO_DARK 2
+
+#define MINUTIA_FAULT_BLURRED 4
+
+#define MINUTIA_FAULT_TOO_LITTLE_FINGER 8
+
+// The finger runs off this side of the image.
+#define MINUTIA_FAULT_OFF_LEFT 16
+
+#define MINUTIA_FAULT_OFF_RIGHT 32
+
+#define MINUTIA_FAULT_OFF_TOP 64
+
+#define MINUTIA_FAULT_OFF_BOTTOM 128
+
+#define MINUTIA_FAULT_SEVERAL_FINGERS 256
+
+#define MINUTIA_FAULT_RESIDUE 512
+
+#define MINUTIA_FAULT_NOISY 1024
+
 #define MINUTIA_COMBINE_MAX 0
 
 #define MINUTIA_COMBINE_MEAN 1
 
 #define MINUTIA_COMBINE_LAST 2
+
+// Native xyt, but text that looks like `-m1` is refused.
+#define MINUTIA_FORM_DEFAULT 0
+
+#define MINUTIA_FORM_XYT 1
+
+#define MINUTIA_FORM_M1 2
+
+// A file of no known kind is an ISO 19794-2 card record, of three or of five bytes a minutia.
+#define MINUTIA_FORM_COMPACT_CARD 3
+
+#define MINUTIA_FORM_NORMAL_CARD 4
 
 #define MINUTIA_STANDARD_ISO_2005 0
 
@@ -672,7 +758,8 @@ minutia_status minutia_image_new(const uint8_t *pixels,
                                  float dpi,
                                  minutia_image **out);
 
-// Reads a WSQ, PNG, TIFF, BMP, JPEG or PGM file. A `dpi` of 0 takes the file's, or else 500.
+// Reads a WSQ, PNG, TIFF, BMP, JPEG, JPEG 2000 or PGM file, or a container that holds one image.
+// A `dpi` of 0 takes the file's, or else 500.
 minutia_status minutia_image_open(const char *path, float dpi, minutia_image **out);
 
 // The same from a file's bytes.
@@ -731,7 +818,7 @@ minutia_status minutia_extract(const minutia_image *image,
                                size_t *out_count);
 
 // Finds the minutiae and describes the ridges around them. An image that gives no template says
-// why: no finger, too few minutiae, or a resolution that its ridges contradict.
+// why: no finger, a bad capture, too few minutiae, or a resolution that its ridges contradict.
 minutia_status minutia_template_from_image(const minutia_image *image, minutia_template **out);
 
 // A template of your own minutiae. With their `image` it matches far better, and `dpi` is not used;
@@ -775,6 +862,12 @@ minutia_status minutia_compare(const minutia_template *first,
 
 // The score alone, which is quicker.
 minutia_status minutia_compare_score(const minutia_template *first,
+                                     const minutia_template *second,
+                                     float *out);
+
+// The second print's pixels for each of the first's, which the motion of `minutia_compare` includes.
+// It is the ratio of their stated resolutions, unless they agree better at the scale of their ridges.
+minutia_status minutia_compare_scale(const minutia_template *first,
                                      const minutia_template *second,
                                      float *out);
 
@@ -915,6 +1008,38 @@ minutia_status minutia_engine_gallery(const minutia_engine *engine,
                                       const char *path,
                                       minutia_gallery **out);
 
+// The reason, if this thread's last failure was `MINUTIA_ERROR_BAD_CAPTURE`; otherwise 0.
+minutia_fault minutia_error_fault(void);
+
+// One fault in words, and what the operator can do about it.
+minutia_status minutia_fault_text(minutia_fault fault, char **out);
+
+// A copy of `image` with what you know of its sensor. With `pin_dpi`, its resolution is taken as
+// right. `min_contrast` is the least of a finger's ridges in grey levels, or NaN for the default.
+minutia_status minutia_image_with_sensor(const minutia_image *image,
+                                         bool pin_dpi,
+                                         float min_contrast,
+                                         minutia_image **out);
+
+// Every finger in `image`, and at least one: from left to right for a hand, and row by row for a
+// card. `engine` is NULL for the embedded models.
+minutia_status minutia_fingers_find(const minutia_image *image,
+                                    const minutia_engine *engine,
+                                    minutia_fingers **out);
+
+void minutia_fingers_free(minutia_fingers *fingers);
+
+size_t minutia_fingers_count(const minutia_fingers *fingers);
+
+minutia_status minutia_fingers_get(const minutia_fingers *fingers,
+                                   size_t index,
+                                   minutia_finger *out);
+
+// The template of one finger, with minutiae in the pixels of the whole image.
+minutia_status minutia_fingers_template(const minutia_fingers *fingers,
+                                        size_t index,
+                                        minutia_template **out);
+
 // Cleans the list that `get_minutiae` found in `pixels`, in place: it frees the false entries,
 // corrects the rest, and renumbers their neighbours. `free_minutiae` then frees it as usual.
 //
@@ -994,14 +1119,53 @@ minutia_status minutia_system_compare(const minutia_system *system,
                                       float *out,
                                       minutia_report *out_reports);
 
+minutia_status minutia_file_options_init(minutia_file_options *options, size_t size);
+
+// Opens a file of any kind, and makes a template of every finger in it: an image, a slap, an
+// ANSI/NIST-ITL transaction, an ISO or ANSI record, base64 or XML of those, NBIS's text or a stored
+// template. A print that cannot be used is left out with a note, unless all are.
+minutia_status minutia_file_open(const char *path,
+                                 const minutia_file_options *options,
+                                 minutia_file **out);
+
+// The same from a file's bytes.
+minutia_status minutia_file_from_bytes(const uint8_t *bytes,
+                                       size_t length,
+                                       const minutia_file_options *options,
+                                       minutia_file **out);
+
+void minutia_file_free(minutia_file *file);
+
+// How many fingers it has: at least one.
+size_t minutia_file_count(const minutia_file *file);
+
+minutia_status minutia_file_finger(const minutia_file *file, size_t index, minutia_file_label *out);
+
+minutia_status minutia_file_template(const minutia_file *file,
+                                     size_t index,
+                                     minutia_template **out);
+
+// The whole image that a finger was found in, which the fingers of a slap share.
+minutia_status minutia_file_image(const minutia_file *file, size_t index, minutia_image **out);
+
+// A record with a view for each finger, with its position, its quality and its image's size.
+minutia_status minutia_file_record(const minutia_file *file, minutia_record **out);
+
+// A line for each thing that was assumed or left out, such as a resolution.
+minutia_status minutia_file_notes(const minutia_file *file, char **out);
+
 // A record with no views.
 minutia_status minutia_record_new(minutia_record **out);
 
-// Reads a record of any of the four standards, told apart by content.
+// Reads a record of any of the four standards, told apart by content: bare, in base64 or XML, or as
+// the ANSI 378 fields of an ANSI/NIST-ITL transaction.
 minutia_status minutia_record_from_bytes(const uint8_t *bytes, size_t length, minutia_record **out);
 
 // The record in `standard`. A view keeps its best 255 minutiae. The last two outputs, which may be
 // NULL, say how many minutiae and how many standard extension blocks were left out.
+//
+// A finger code that the standard lacks, such as a slap's, becomes 0, and an impression code the
+// nearest. ISO 19794-2:2005 refuses a contactless view.
 minutia_status minutia_record_to_bytes(const minutia_record *record,
                                        minutia_standard standard,
                                        uint8_t **out,
@@ -1022,6 +1186,14 @@ minutia_status minutia_record_add_view(minutia_record *record,
                                        uint8_t finger,
                                        uint8_t number,
                                        uint8_t impression);
+
+// Adds a view for each finger that the built-in extractor finds in `image`, with the image's size,
+// the minutiae's kinds and the finger's quality. `finger` may be a slap's code, such as 13.
+// No other thread may use the record meanwhile.
+minutia_status minutia_record_add_image(minutia_record *record,
+                                        const minutia_image *image,
+                                        uint8_t finger,
+                                        uint8_t impression);
 
 // The standard that it was read as.
 minutia_standard minutia_record_standard(const minutia_record *record);
@@ -1305,6 +1477,10 @@ minutia_status minutia_scores_summary(const minutia_scores *scores,
                                       uint64_t seed,
                                       minutia_summary *out);
 
+// The `count` genuine pairs of lowest score and the `count` impostor pairs of highest, a line each:
+// both names, the score, `genuine` or `impostor`, and why a label is in doubt, parted by tabs.
+minutia_status minutia_scores_worst_pairs(const minutia_scores *scores, size_t count, char **out);
+
 // The ROC and DET curve: a point for each distinct score, ascending, and one above them all.
 minutia_status minutia_scores_curve(const minutia_scores *scores,
                                     minutia_operating_point **out,
@@ -1381,4 +1557,4 @@ minutia_status minutia_plot_gabor(const minutia_gabor *gabor, const float *patch
 }  // extern "C"
 #endif  // __cplusplus
 
-#endif  /* MINUTIA_H */
+#endif  /* LIBMINUTIA_MINUTIA_H */

@@ -29,6 +29,7 @@
 pub mod capture;
 #[cfg(feature = "evaluate")]
 pub mod dataset;
+pub mod drop_in;
 #[cfg(feature = "evaluate")]
 pub mod evaluate;
 pub mod extract;

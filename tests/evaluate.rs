@@ -252,3 +252,58 @@ fn names_in_plots_stay_text() {
     );
     assert!(plot::gabor_reconstruction(&expansion, &[0.0; 7]).is_err());
 }
+
+/// Every pair of `fingers` fingers of four prints each, as lines of a score file.
+fn score_lines(fingers: usize, score: impl Fn(usize, usize) -> usize) -> Scores {
+    let pairs = (0..4 * fingers).flat_map(|a| (0..a).map(move |b| (b, a)));
+    let line = |(a, b)| format!("{}_{} {}_{} {}\n", a / 4, a % 4, b / 4, b % 4, score(a, b));
+    Scores::parse(&String::from_iter(pairs.map(line))).unwrap()
+}
+
+#[test]
+fn the_rate_of_one_in_ten_thousand_needs_as_many_impostor_pairs() {
+    // One impostor pair outscores all, and a second outscores the first finger's genuine pairs.
+    let score = |a: usize, b: usize| match (a, b) {
+        (0, 4) => 99,
+        (0, 5) => 70,
+        (_, ..4) => 60,
+        _ => 80 * usize::from(a / 4 == b / 4),
+    };
+    let report = |fingers| {
+        score_lines(fingers, score)
+            .report(&Bootstrap::default())
+            .unwrap()
+    };
+    assert_eq!(report(35).fmr10000, None);
+    let large = report(40);
+    assert_eq!(large.fmr10000.unwrap().value, 1.0 / 40.0);
+    assert!(
+        large
+            .to_string()
+            .contains("FNMR at FMR 0.01%            2.50%"),
+        "{large}"
+    );
+}
+
+#[test]
+fn the_worst_pairs_are_flagged_on_any_scale_of_scores() {
+    use minutia::evaluate::Doubt::{OneFinger, OtherFinger, Outsider};
+    for scale in [1, 1000] {
+        // `true_finger` says whose each print really is.
+        let doubts = |true_finger: fn(usize) -> usize| {
+            let level = |a, b| 80 * usize::from(true_finger(a) == true_finger(b)) + (7 * a + b) % 9;
+            let worst = score_lines(12, |a, b| scale * level(a, b)).worst_pairs(1);
+            (worst[0].doubt, worst[1].doubt)
+        };
+        assert_eq!(doubts(|print| print / 4), (None, None));
+        assert_eq!(
+            doubts(|print| if print == 3 { 1 } else { print / 4 }),
+            (Some(OtherFinger), Some(OneFinger))
+        );
+        assert_eq!(
+            doubts(|print| if print == 3 { 99 } else { print / 4 }),
+            (Some(Outsider), None)
+        );
+        assert_eq!(doubts(|print| (print / 4).max(1)), (None, Some(OneFinger)));
+    }
+}

@@ -2,10 +2,13 @@
 #![cfg(feature = "image-files")]
 #![allow(unsafe_code, reason = "an allocator is the only way to cap memory")]
 
+mod containers;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use containers::Stored;
 use minutia::formats::*;
 use minutia::{Error, Image, MAX_MINUTIAE, Result};
 
@@ -52,7 +55,7 @@ fn assert_over_limit<T>(call: impl FnOnce() -> Result<T>) {
 }
 
 /// A small file of each format whose header claims `side` pixels square.
-fn claiming(side: u16) -> [Vec<u8>; 6] {
+fn claiming(side: u16) -> [Vec<u8>; 10] {
     let pixels: Vec<u8> = (0..96 * 96).map(|i| (i % 9 * 25) as u8).collect();
     let saved = |format| {
         let mut bytes = std::io::Cursor::new(Vec::new());
@@ -105,7 +108,23 @@ fn claiming(side: u16) -> [Vec<u8>; 6] {
     }
     tiff.extend([0; 4]);
 
+    let mut j2k = include_bytes!("golden/images/ramp.j2k").to_vec();
+    // The size of the image, and of its one tile.
+    put(&mut j2k, 8, &long.to_be_bytes());
+    put(&mut j2k, 24, &long.to_be_bytes());
+
+    let mut fax = include_bytes!("golden/images/group3.tif").to_vec();
+    for tag in [0, 1] {
+        let value = after(&fax, &[tag, 1, 3, 0, 1, 0, 0, 0]);
+        fax[value..][..2].copy_from_slice(&side.to_le_bytes());
+    }
+
+    let raw = Stored::raw(side, &pixels);
     [
+        j2k,
+        fax,
+        containers::iso_2011(std::slice::from_ref(&raw)),
+        containers::transaction(&[containers::type_4(&raw)]),
         png,
         bmp,
         jpeg,
@@ -138,9 +157,45 @@ fn too_many_minutiae_or_views_are_refused_before_they_are_read() {
 }
 
 #[test]
+fn a_container_of_too_many_images_or_pixels_is_refused_before_any_is_decoded() {
+    for (count, side) in [(MAX_FILE_PRINTS + 1, 1), (5, 8192)] {
+        let images = vec![Stored::raw(side, &[7; 16]); count];
+        let records = Vec::from_iter(images.iter().map(containers::type_4));
+        for bytes in [
+            containers::iso_2005(&images, false),
+            containers::iso_2011(&images),
+            containers::transaction(&records),
+        ] {
+            assert_over_limit(|| ImageFile::from_bytes(&bytes, None));
+        }
+    }
+    let lines = "Rk1SACAyMAAAAAAYAAAAAAAAAAAAAAAA\n".repeat(100 * MAX_FILE_PRINTS);
+    assert_over_limit(|| Record::from_bytes(lines.as_bytes()));
+    assert_over_limit(|| read_card(&[1; 3 * 256], CardForm::Compact));
+}
+
+#[cfg(feature = "evaluate")]
+#[test]
+fn an_image_too_large_to_audit_is_refused_before_the_work() {
+    // The second would be as large at 500 dpi.
+    for (side, dpi) in [(4100, 500.0), (2050, 250.0)] {
+        let image = Image::new(vec![0; side * side], side, side, dpi).unwrap();
+        assert_over_limit(|| minutia::evaluate::Audit::new(&image, &image));
+    }
+}
+
+#[test]
 fn a_huge_file_is_refused_before_it_is_read() {
-    let text = "1 2 3\n".repeat(100);
-    for start in [&b"\x89PNG"[..], b"FMR\0 20\0", b"MNTATMPL", text.as_bytes()] {
+    let [text, xml] = ["1 2 3\n", "<a></a>"].map(|line| line.repeat(1000));
+    for start in [
+        &b"\x89PNG"[..],
+        b"FMR\0 20\0",
+        b"MNTATMPL",
+        b"FIR\x00010\0",
+        b"1.001:99\x1d",
+        xml.as_bytes(),
+        text.as_bytes(),
+    ] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, start).unwrap();
         file.as_file()

@@ -74,10 +74,15 @@ fn extract_stores_a_template_that_compare_reads() {
     );
 
     user.is_refused("extract white.png", "white.png: no finger");
-    user.is_refused(
-        "extract a.png --dpi 1200",
-        "contradicts the stated 1200 dpi",
+    // The ridges overrule a wrong resolution, unless it is pinned.
+    user.gives("extract a.png --dpi 800 --template wrong.template");
+    assert_decision(&user.gives("compare wrong.template mate.png"), "match");
+    user.gives("extract a.png --dpi 800 --pin-dpi --template wrong.template");
+    assert_decision(
+        &user.gives("compare wrong.template mate.png --pin-dpi"),
+        "no-match",
     );
+    user.is_refused("extract a.png --min-contrast 120", "bad capture");
 }
 
 #[test]
@@ -109,7 +114,7 @@ fn convert_needs_a_size_only_to_leave_the_native_form() {
         "convert a.xyt --to iso",
         "a.xyt: it does not state its image's size: give --size",
     );
-    user.is_refused("convert a.png --to iso", "this is an image");
+    assert!(user.gives("convert a.png --to iso").starts_with("FMR\0"));
 }
 
 #[test]

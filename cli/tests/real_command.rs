@@ -4,13 +4,15 @@
 mod user;
 
 use std::os::unix::fs::symlink;
+use std::time::Instant;
 
+use minutia::Template;
+use minutia::files::{OpenOptions, Wanted};
 use user::{User, assert_decision, assert_line_starts, assert_xyt};
 
 /// A user with the data folder as `data`, one set as `prints`, and NIST's files as `nbis`.
 fn user_with_data() -> User {
-    let data = std::env::var_os("MINUTIA_DATA").expect("MINUTIA_DATA must name the data folder");
-    let (data, user) = (std::fs::canonicalize(data).unwrap(), User::new());
+    let (data, user) = (user::data(), User::new());
     for (name, folder) in [
         ("data", ""),
         ("prints", "test/fvc2002-db1b"),
@@ -79,9 +81,10 @@ fn real_prints_are_extracted_compared_and_identified() {
     );
 
     user.is_refused("extract data/not-prints/white.png", "white.png: no finger");
-    user.is_refused(
-        "extract prints/101_1.png --dpi 1000",
-        "contradicts the stated 1000 dpi",
+    user.gives("extract prints/101_1.png --dpi 1000 --template wrong.template");
+    assert_decision(
+        &user.gives("compare wrong.template prints/101_2.png"),
+        "match",
     );
 }
 
@@ -116,4 +119,31 @@ fn a_verifier_is_fine_tuned_on_a_few_real_prints() {
     let wrote = user.gives("train verifier --fine-tune --steps 2 --data own --out own.model");
     assert_line_starts(&wrote, "wrote own.model");
     assert_xyt(&user.gives("verify prints/101_1.png nbis/101_1.xyt --model own.model"));
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn extracting_a_thousand_files_takes_little_more_than_the_library_does() {
+    let user = user_with_data();
+    let found = OpenOptions::default().find(&[user.path("data/train")], Wanted::Images);
+    let files = Vec::from_iter(found.into_iter().take(1000).map(|file| file.unwrap().path));
+    assert_eq!(files.len(), 1000);
+    let seconds = |work: &dyn Fn()| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    let library = || {
+        files
+            .iter()
+            .for_each(|file| drop(Template::from_file(file)))
+    };
+    let command = || {
+        let output = user.command("extract").args(&files).output().unwrap();
+        assert!(output.stdout.len() > 100 * files.len());
+    };
+    // The best of three rounds, since other tests share the processor.
+    let ratios = (0..3).map(|_| seconds(&command) / seconds(&library));
+    let mut ratios = ratios.inspect(|ratio| println!("{ratio:.2} times the library's time"));
+    assert!(ratios.any(|ratio| ratio <= 1.2));
 }

@@ -12,12 +12,14 @@ mod picture;
 mod prints;
 mod rates;
 mod rist;
+mod samples;
 mod score_file;
 mod scores;
 mod statistics;
 mod student;
 mod summary;
 mod system;
+mod worst;
 
 pub use audit::{
     AdjustmentMap, Audit, Change, ChangedMinutia, Confirmation, Distrusting, Fidelity, Geometry,
@@ -30,7 +32,9 @@ pub use rates::{ErrorRates, OperatingPoint};
 pub use rist::{
     CountTest, Observation, QUARTER_TURNS, Rebuild, Rist, TurnTest, Turned, Verdict, rist_on_counts,
 };
+pub use samples::{Naming, Sample};
 pub use scores::{Failure, RejectionPoint, ScoredPair, Scores};
 pub use statistics::{PValue, PairedTest, holm};
-pub use summary::{Bootstrap, Estimate, Summary};
+pub use summary::{Bootstrap, Estimate, Report, Summary};
 pub use system::{Progress, System};
+pub use worst::{Doubt, WorstPair};

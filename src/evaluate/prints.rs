@@ -22,7 +22,7 @@ pub struct NamedPrint {
 }
 
 impl NamedPrint {
-    /// A print named `<finger>_<impression>`. A name with no underscore is a finger of its own.
+    /// A print named `<finger>_<impression>` or `<finger>/<impression>`. Any other name is a finger of its own.
     pub fn new(name: impl Into<String>, image: Image) -> Self {
         let name = name.into();
         Self {
@@ -97,7 +97,7 @@ impl Roster {
         let count = self.names.len();
         if count == self.finger_count() {
             return Err(Error::InsufficientData(format!(
-                "no two of the {count} prints show one finger; names are read as <finger>_<impression>"
+                "no two of the {count} prints show one finger; names are read as <finger>_<impression> or <finger>/<impression>"
             )));
         }
         Ok(())

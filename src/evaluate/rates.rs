@@ -97,11 +97,14 @@ impl ErrorRates {
         self.impostor
     }
 
-    /// The mean of FMR and FNMR at the threshold where they are closest.
+    /// The rate at which FMR and FNMR cross. Tied scores move both at once, so between two
+    /// thresholds the curve is taken as straight.
     pub fn eer(&self) -> f64 {
-        let gap = |point: &OperatingPoint| (point.fmr - point.fnmr).abs();
-        let closest = self.curve.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        closest.map_or(0.5, |point| (point.fmr + point.fnmr) / 2.0)
+        // The first point has an FMR of 1, and the last an FNMR of 1.
+        let past = self.curve.partition_point(|point| point.fmr > point.fnmr);
+        let (before, after) = (self.curve[past - 1], self.curve[past]);
+        let (lead, lag) = (before.fmr - before.fnmr, after.fnmr - after.fmr);
+        before.fnmr + (after.fnmr - before.fnmr) * lead / (lead + lag)
     }
 
     /// The lowest FNMR whose FMR is at most `fmr`. FMR100 is at 0.01, FMR1000 at 0.001 and
@@ -168,6 +171,14 @@ mod tests {
         assert_eq!(rates.at_threshold(1.5).fmr, 0.75);
         assert_eq!(rates.auc(), 13.5 / 16.0);
         assert!(rates.resolves(0.25) && !rates.resolves(0.2));
+    }
+
+    #[test]
+    fn the_eer_is_interpolated_across_a_tie() {
+        // Three in ten genuine pairs score 0, as all impostors do: from (1, 0) to (0, 0.3).
+        let genuine = [[0.0; 3].as_slice(), &[9.0; 7]].concat();
+        let eer = rates(&genuine, &[0.0; 50]).unwrap().eer();
+        assert!((eer - 0.3 / 1.3).abs() < 1e-12, "{eer}");
     }
 
     #[test]

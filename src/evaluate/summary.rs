@@ -11,6 +11,7 @@ pub(super) const CONFIDENCE: f64 = 0.95;
 const MAX_RESAMPLES: usize = 1_000_000;
 const FMR100: f64 = 0.01;
 const FMR1000: f64 = 0.001;
+const FMR10000: f64 = 0.0001;
 
 /// A figure and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,9 +67,24 @@ pub struct Summary {
     pub zero_fmr: Estimate,
 }
 
+/// A [`Summary`], and the figure that only a large set has. It prints as one table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The figures of the FVC protocol.
+    pub summary: Summary,
+    /// The FNMR at an FMR of 0.01%; `None` with fewer than 10,000 impostor pairs.
+    pub fmr10000: Option<Estimate>,
+}
+
 impl Scores {
     /// EER, FMR100, FMR1000 and ZeroFMR, with their intervals.
     pub fn summary(&self, bootstrap: &Bootstrap) -> Result<Summary> {
+        Ok(self.report(bootstrap)?.summary)
+    }
+
+    /// Those, and the FNMR at an FMR of 0.01%.
+    pub fn report(&self, bootstrap: &Bootstrap) -> Result<Report> {
         check_limit(
             "the number of resamples",
             bootstrap.resamples,
@@ -87,7 +103,7 @@ impl Scores {
         // Resampling cannot find errors that the set lacks: n trials with none still allow this rate.
         let unseen = 1.0 - (1.0 - CONFIDENCE).powf(1.0 / rates.genuine() as f64);
         let values = figures(&rates);
-        let [eer, fmr100, fmr1000, zero_fmr] = std::array::from_fn(|k| {
+        let [eer, fmr100, fmr1000, fmr10000, zero_fmr] = std::array::from_fn(|k| {
             let mut sorted: Vec<f64> = drawn.iter().map(|figures| figures[k]).collect();
             sorted.sort_by(f64::total_cmp);
             let tail = ((1.0 - CONFIDENCE) / 2.0 * sorted.len() as f64) as usize;
@@ -97,7 +113,7 @@ impl Scores {
                 high: sorted[sorted.len() - 1 - tail].max(values[k]).max(unseen),
             }
         });
-        Ok(Summary {
+        let summary = Summary {
             prints: self.names().len(),
             fingers: self.roster.finger_count(),
             genuine: rates.genuine(),
@@ -108,7 +124,9 @@ impl Scores {
             fmr100: rates.resolves(FMR100).then_some(fmr100),
             fmr1000: rates.resolves(FMR1000).then_some(fmr1000),
             zero_fmr,
-        })
+        };
+        let fmr10000 = rates.resolves(FMR10000).then_some(fmr10000);
+        Ok(Report { summary, fmr10000 })
     }
 
     /// The rates of fingers drawn with replacement. With finger f drawn w(f) times, its genuine
@@ -141,9 +159,9 @@ impl Scores {
     }
 }
 
-fn figures(rates: &ErrorRates) -> [f64; 4] {
-    let [fmr100, fmr1000, zero_fmr] = [FMR100, FMR1000, 0.0].map(|fmr| rates.fnmr_at(fmr));
-    [rates.eer(), fmr100, fmr1000, zero_fmr]
+fn figures(rates: &ErrorRates) -> [f64; 5] {
+    let [a, b, c, d] = [FMR100, FMR1000, FMR10000, 0.0].map(|fmr| rates.fnmr_at(fmr));
+    [rates.eer(), a, b, c, d]
 }
 
 /// The `descending` tallies until the FMR has passed both the FNMR and [`FMR100`], and then one for
@@ -196,15 +214,29 @@ impl fmt::Display for Summary {
             ("FMR1000 (FNMR at FMR 0.1%)", self.fmr1000),
             ("ZeroFMR", Some(self.zero_fmr)),
         ] {
-            write!(f, "\n{name:<27}")?;
-            match estimate.map(|e| [e.value, e.low, e.high].map(|share| 100.0 * share)) {
-                Some([value, low, high]) => {
-                    write!(f, "{value:>6.2}%  (95% interval {low:.2} to {high:.2})")?
-                }
-                None => write!(f, " not resolved by {impostor} impostor pairs")?,
-            }
+            self.write_row(f, name, estimate)?;
         }
         Ok(())
+    }
+}
+
+impl Summary {
+    fn write_row(&self, f: &mut fmt::Formatter, name: &str, row: Option<Estimate>) -> fmt::Result {
+        write!(f, "\n{name:<27}")?;
+        match row.map(|e| [e.value, e.low, e.high].map(|share| 100.0 * share)) {
+            Some([value, low, high]) => {
+                write!(f, "{value:>6.2}%  (95% interval {low:.2} to {high:.2})")
+            }
+            None => write!(f, " not resolved by {} impostor pairs", self.impostor),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.summary.fmt(f)?;
+        self.summary
+            .write_row(f, "FNMR at FMR 0.01%", self.fmr10000)
     }
 }
 

@@ -6,6 +6,7 @@ use super::prints::{NamedPrint, Protocol, Roster};
 use super::scores::{Failure, Scores};
 use crate::error::{Error, Result};
 use crate::extract::Extractor;
+use crate::geometry::Minutia;
 use crate::image::Image;
 use crate::matching::Matcher;
 use crate::threads::Pool;
@@ -97,15 +98,8 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
     /// Each print's features, or why it has none. It is an error if no print has any.
     pub fn extract(&self, prints: &[NamedPrint]) -> Result<Vec<Result<E::Features>>> {
         let features = self.extract_from(prints, |image| Ok(Cow::Borrowed(image)))?;
-        match failures(prints, &features).as_slice() {
-            all @ [first, ..] if all.len() == prints.len() => {
-                Err(Error::InsufficientData(format!(
-                    "every print failed to extract; {:?}: {}",
-                    first.name, first.reason
-                )))
-            }
-            _ => Ok(features),
-        }
+        check_any_extracted(prints.iter().map(|print| &print.name), &features)?;
+        Ok(features)
     }
 
     /// Scores the pairs of `protocol`, given what [`extract`](Self::extract) gave.
@@ -123,15 +117,39 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
             );
             return Err(Error::InvalidArgument(message));
         }
-        let roster = Roster::of(prints)?;
+        self.compare_roster(Roster::of(prints)?, features, protocol)
+    }
+
+    pub(super) fn compare_roster(
+        &self,
+        roster: Roster,
+        features: &[Extracted<E>],
+        protocol: Protocol,
+    ) -> Result<Scores> {
         let pairs = roster.pairs(|a, b| roster.includes(protocol, a, b))?;
         let scores = self.score_pairs(&pairs, features, features)?;
-        Ok(Scores::new(
-            roster,
-            &pairs,
-            &scores,
-            failures(prints, features),
-        ))
+        let failures = named_failures(&roster.names, features);
+        Ok(Scores::new(roster, &pairs, &scores, failures))
+    }
+
+    /// What `extract` makes of each of `items` with the extractor.
+    pub(super) fn extract_each<T: Sync>(
+        &self,
+        items: &[T],
+        extract: impl Fn(&E, &T) -> Extracted<E> + Sync,
+    ) -> Result<Vec<Extracted<E>>>
+    where
+        E: Sync,
+        E::Features: Send,
+    {
+        let extractor = self.extractor;
+        let extract = |item: &T| extract(extractor, item);
+        self.in_batches("extracting", items, IMAGES_A_BATCH, |batch| {
+            Ok(match &self.threads {
+                Some(threads) => threads.pool.map(batch, extract),
+                None => batch.iter().map(extract).collect(),
+            })
+        })
     }
 
     /// The features of each print's image, after `change`.
@@ -203,17 +221,44 @@ impl<'a, E: Extractor, M: Matcher<E::Features>> System<'a, E, M> {
 }
 
 pub(super) fn failures<F>(prints: &[NamedPrint], features: &[Result<F>]) -> Vec<Failure> {
-    let failure = |(print, features): (&NamedPrint, &Result<F>)| {
+    named_failures(prints.iter().map(|print| &print.name), features)
+}
+
+fn named_failures<'a, F>(
+    names: impl IntoIterator<Item = &'a String>,
+    features: &[Result<F>],
+) -> Vec<Failure> {
+    let failure = |(name, features): (&String, &Result<F>)| {
         Some(Failure {
             reason: features.as_ref().err()?.to_string(),
-            name: print.name.clone(),
+            name: name.clone(),
         })
     };
-    prints.iter().zip(features).filter_map(failure).collect()
+    names
+        .into_iter()
+        .zip(features)
+        .filter_map(failure)
+        .collect()
+}
+
+pub(super) fn check_any_extracted<'a, F>(
+    names: impl IntoIterator<Item = &'a String>,
+    features: &[Result<F>],
+) -> Result<()> {
+    match named_failures(names, features).as_slice() {
+        all @ [first, ..] if all.len() == features.len() => Err(Error::InsufficientData(format!(
+            "every print failed to extract; {:?}: {}",
+            first.name, first.reason
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn extract<E: Extractor>(extractor: &E, image: &Image) -> Extracted<E> {
-    let features = extractor.extract(image)?;
+    refuse_empty(extractor.extract(image)?)
+}
+
+pub(super) fn refuse_empty<F: AsRef<[Minutia]>>(features: F) -> Result<F> {
     if features.as_ref().is_empty() {
         return Err(Error::TooFewMinutiae {
             found: 0,

@@ -44,6 +44,17 @@ impl minutia_image {
         }
     }
 
+    pub(super) fn of_file(image: Arc<Image>, is_dpi_assumed: bool) -> Self {
+        Self {
+            image,
+            source: if is_dpi_assumed {
+                MINUTIA_DPI_ASSUMED
+            } else {
+                MINUTIA_DPI_FROM_FILE
+            },
+        }
+    }
+
     fn changed(&self, change: impl FnOnce(&Image) -> crate::Result<Image>) -> Outcome<Self> {
         Ok(Self {
             image: change(&self.image)?.into(),
@@ -80,7 +91,7 @@ pub(super) unsafe fn from_pixels(
     Ok(Image::from_strided(pixels, width, height, stride, dpi)?)
 }
 
-fn stated_dpi(dpi: f32) -> Option<f32> {
+pub(super) fn stated_dpi(dpi: f32) -> Option<f32> {
     (dpi != 0.0).then_some(dpi)
 }
 
@@ -100,7 +111,8 @@ pub unsafe extern "C" fn minutia_image_new(
     })
 }
 
-/// Reads a WSQ, PNG, TIFF, BMP, JPEG or PGM file. A `dpi` of 0 takes the file's, or else 500.
+/// Reads a WSQ, PNG, TIFF, BMP, JPEG, JPEG 2000 or PGM file, or a container that holds one image.
+/// A `dpi` of 0 takes the file's, or else 500.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn minutia_image_open(
     path: *const c_char,

@@ -56,6 +56,7 @@ mod callbacks;
 mod system;
 mod twist;
 
+mod file;
 mod record;
 mod text;
 

@@ -13,6 +13,8 @@ use crate::{Image, Kind, MAX_MINUTIAE, Minutia};
 /// The rows that an `xyt_struct` has room for.
 pub(super) const XYT_ROWS: usize = 200;
 
+const DIRECTIONS: c_int = 32;
+
 const BIFURCATION: c_int = 0;
 const RIDGE_ENDING: c_int = 1;
 
@@ -70,6 +72,12 @@ impl NbisMinutiae {
             let entry = unsafe { pointer.as_ref() }.filter(|_| seen.insert(pointer));
             let entry =
                 entry.ok_or_else(|| invalid_minutia(index, "it is NULL, or listed twice"))?;
+            // `lfs2nist_format` and `lfs2m1_format` leave percents and degrees in these fields.
+            if entry.reliability > 1.0 || entry.direction >= DIRECTIONS {
+                let reason = "it is not in the units of `get_minutiae`; pass the list before \
+                              `lfs2nist_format` or `lfs2m1_format`";
+                return Err(invalid_minutia(index, reason).into());
+            }
             let num_nbrs = count("a minutia's `num_nbrs`", entry.num_nbrs, MAX_MINUTIAE)?;
             // SAFETY: the caller's promise.
             let nbrs = unsafe { array("nbrs", entry.nbrs, num_nbrs) }?;

@@ -2,13 +2,15 @@
 
 use std::mem::MaybeUninit;
 
+use super::image::minutia_image;
 use super::input::{array, choice, code_of, item};
 use super::output::{give, give_array, give_handle, offer};
 use super::point::{from_points, minutia_point, to_points};
 use super::status::{Failure, guard, minutia_status};
 use super::template::minutia_template;
-use crate::Template;
-use crate::formats::{Record, Standard, View};
+use crate::files::FileFinger;
+use crate::formats::{Label, Record, Standard, View};
+use crate::{Engine, Template};
 
 /// A standard and its edition: a `MINUTIA_STANDARD_`.
 pub type minutia_standard = u32;
@@ -25,7 +27,7 @@ const STANDARDS: &[(minutia_standard, Standard)] = &[
 ];
 
 /// The minutiae of one or more fingers or impressions. Vendors' extension blocks stay in it.
-pub struct minutia_record(Record);
+pub struct minutia_record(pub(super) Record);
 
 /// What a record says of one impression of one finger.
 #[repr(C)]
@@ -53,7 +55,8 @@ pub extern "C" fn minutia_record_new(
     give_handle(out, || Ok(minutia_record(Record::new(Vec::new()))))
 }
 
-/// Reads a record of any of the four standards, told apart by content.
+/// Reads a record of any of the four standards, told apart by content: bare, in base64 or XML, or as
+/// the ANSI 378 fields of an ANSI/NIST-ITL transaction.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn minutia_record_from_bytes(
     bytes: *const u8,
@@ -69,6 +72,9 @@ pub unsafe extern "C" fn minutia_record_from_bytes(
 
 /// The record in `standard`. A view keeps its best 255 minutiae. The last two outputs, which may be
 /// NULL, say how many minutiae and how many standard extension blocks were left out.
+///
+/// A finger code that the standard lacks, such as a slap's, becomes 0, and an impression code the
+/// nearest. ISO 19794-2:2005 refuses a contactless view.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_record_to_bytes(
     record: Option<&minutia_record>,
@@ -112,6 +118,28 @@ pub unsafe extern "C" fn minutia_record_add_view(
         let mut view = View::new(&unsafe { from_points(points, count) }?, width, height, dpi)?;
         (view.finger, view.number, view.impression) = (finger, number, impression);
         need!(record).0.views.push(view);
+        Ok(())
+    })
+}
+
+/// Adds a view for each finger that the built-in extractor finds in `image`, with the image's size,
+/// the minutiae's kinds and the finger's quality. `finger` may be a slap's code, such as 13.
+/// No other thread may use the record meanwhile.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_record_add_image(
+    record: Option<&mut minutia_record>,
+    image: Option<&minutia_image>,
+    finger: u8,
+    impression: u8,
+) -> minutia_status {
+    guard(|| {
+        let (record, engine) = (need!(record), Engine::embedded());
+        let label = Label::new(finger, impression);
+        let fingers = FileFinger::all_in(need!(image).image.clone(), &label, engine)?;
+        let views = fingers.iter().map(|finger| finger.view(engine));
+        for view in views.collect::<crate::Result<Vec<_>>>()? {
+            record.0.add_view(view);
+        }
         Ok(())
     })
 }

@@ -190,6 +190,20 @@ pub extern "C" fn minutia_scores_summary(
     })
 }
 
+/// The `count` genuine pairs of lowest score and the `count` impostor pairs of highest, a line each:
+/// both names, the score, `genuine` or `impostor`, and why a label is in doubt, parted by tabs.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_scores_worst_pairs(
+    scores: Option<&minutia_scores>,
+    count: usize,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> minutia_status {
+    give_text(out, || {
+        let worst = need!(scores).0.worst_pairs(count);
+        Ok(worst.iter().map(|pair| format!("{pair}\n")).collect())
+    })
+}
+
 /// The ROC and DET curve: a point for each distinct score, ascending, and one above them all.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_scores_curve(

@@ -1,18 +1,27 @@
-//! Any file as prints: opening it, listing a folder of them, and converting minutiae.
+//! Any file as prints or fingers: opening it, finding them in folders, and converting minutiae.
 //!
 //! What had to be assumed or left out comes back beside the result, as [`Note`]s.
 
+mod best;
 mod convert;
+mod find;
+mod finger;
 mod folder;
+mod layout;
+mod located;
 mod note;
 mod open;
 mod options;
 mod print;
 mod reader;
 
-pub use convert::{Target, convert};
+pub use best::BestPair;
+pub use convert::{Conversion, Converted, Target};
+pub use finger::{FileFinger, numbered_name};
 pub use folder::PrintFile;
+#[cfg(feature = "evaluate")]
 pub(crate) use folder::finger_of;
+pub use located::{Inspection, Located};
 pub use note::{Note, NoteKind, Noted};
-pub use options::{OpenOptions, XytConvention};
-pub use print::{MinutiaList, Print};
+pub use options::{OpenOptions, Wanted, XytConvention};
+pub use print::{Entry, MinutiaList, Print};

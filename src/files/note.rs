@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::formats::MAX_VIEW_MINUTIAE;
+use crate::capture::Bounds;
+use crate::formats::{MAX_VIEW_MINUTIAE, Standard};
 use crate::image::STANDARD_DPI;
 
 /// A result, and what its user should be told about it.
@@ -49,6 +50,34 @@ pub enum NoteKind {
     SizeAssumed(usize, usize),
     /// Only the first was used of this many views.
     FirstViewOnly(usize),
+    /// One of a file's several prints was left out.
+    PrintLeftOut {
+        /// Its place among the file's fingers, from 1.
+        number: usize,
+        /// Why.
+        reason: String,
+        /// Whether it could not be decoded. If not, it has no usable finger.
+        is_unreadable: bool,
+    },
+    /// A slap shows more or fewer fingers than it should, so none has a position.
+    PositionsUnknown {
+        /// The slap's code.
+        slap: u8,
+        /// How many fingers were found.
+        found: usize,
+    },
+    /// A finger in this box of an image shows too few minutiae, and was left out.
+    FingerLeftOut(Bounds),
+    /// The file is half as long as the stated size, so it was read as pixels of 4 bits.
+    TwoPixelsAByte,
+    /// Minutiae at this resolution were written to a format that states none.
+    ResolutionNotWritten(f32),
+    /// This many finger and impression codes are not in the standard, and became vaguer ones.
+    CodesReplaced(usize, Standard),
+    /// This many files in a folder have the name of another, which was used.
+    SameNamePassedOver(usize),
+    /// A verifier kept none of the image's candidates.
+    NoneKept,
     /// The file holds no minutiae.
     NoMinutiae,
     /// This many minutiae did not fit into a record.
@@ -67,7 +96,8 @@ pub enum NoteKind {
 }
 
 impl NoteKind {
-    pub(crate) fn about(self, path: &Path) -> Note {
+    /// This as a note on the file at `path`.
+    pub fn about(self, path: &Path) -> Note {
         Note {
             path: path.to_owned(),
             kind: self,
@@ -100,6 +130,37 @@ impl fmt::Display for NoteKind {
                 write!(f, "no image size, so {width}x{height} is assumed")
             }
             Self::FirstViewOnly(views) => write!(f, "using the first of {views} views"),
+            Self::PrintLeftOut { number, reason, .. } => {
+                write!(f, "print {number} is left out: {reason}")
+            }
+            Self::PositionsUnknown { slap, found } => write!(
+                f,
+                "slap {slap} shows {found} finger(s), so their positions are not known"
+            ),
+            Self::FingerLeftOut(Bounds { x, y, .. }) => {
+                write!(
+                    f,
+                    "the finger at ({x}, {y}) is left out: it shows too few minutiae"
+                )
+            }
+            Self::TwoPixelsAByte => f.write_str("read as two pixels a byte, the high half first"),
+            Self::ResolutionNotWritten(dpi) => write!(
+                f,
+                "the minutiae are at {dpi} dpi, a resolution that this format cannot state, and \
+                 would be read at {STANDARD_DPI}"
+            ),
+            Self::CodesReplaced(count, standard) => write!(
+                f,
+                "{} lacks {count} finger or impression code(s), so a vaguer one was written",
+                standard.name()
+            ),
+            Self::SameNamePassedOver(count) => {
+                write!(
+                    f,
+                    "passed over {count} file(s) with the name of another print"
+                )
+            }
+            Self::NoneKept => f.write_str("no finger found, so no minutiae are kept"),
             Self::NoMinutiae => f.write_str("it holds no minutiae"),
             Self::MinutiaeDropped(count) => write!(
                 f,

@@ -3,59 +3,47 @@
 use std::path::Path;
 
 use super::note::Noted;
-use super::options::OpenOptions;
-use super::print::{MinutiaList, Print};
+use super::options::{OpenOptions, Wanted};
+use super::print::{Entry, MinutiaList, Print};
 use super::reader::Reader;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formats::{FileKind, Record};
 use crate::geometry::Minutia;
 use crate::image::Image;
 use crate::matching::Template;
 
 impl OpenOptions {
-    /// Every print in a file, and at least one: a record gives one for each view.
-    pub fn prints(&self, path: impl AsRef<Path>) -> Result<Noted<Vec<Print>>> {
+    /// Every print in a file, and at least one: each image of a container and each view of a record.
+    /// One that cannot be decoded is left out with a note.
+    pub fn prints(&self, path: impl AsRef<Path>) -> Result<Noted<Vec<Entry>>> {
         Reader::run(path.as_ref(), *self, |reader| {
-            if let Some(image) = reader.raw_pixels()? {
-                return Ok(vec![Print::Image(image)]);
-            }
-            Ok(match reader.bytes()? {
-                (FileKind::Record, bytes) => {
-                    let views = reader.every_view(&Record::from_bytes(&bytes)?)?;
-                    views.into_iter().map(Print::Minutiae).collect()
-                }
-                (kind, bytes) => vec![reader.first_print(kind, &bytes)?],
-            })
+            let all = reader.each(Wanted::Any, |_, entry| Ok(vec![entry]))?;
+            Ok(all.into_iter().map(|numbered| numbered.1).collect())
         })
     }
 
     /// The first print in a file, with a note if there are more.
     pub fn first_print(&self, path: impl AsRef<Path>) -> Result<Noted<Print>> {
-        Reader::run(path.as_ref(), *self, |reader| {
-            if let Some(image) = reader.raw_pixels()? {
-                return Ok(Print::Image(image));
-            }
-            let (kind, bytes) = reader.bytes()?;
-            reader.first_print(kind, &bytes)
-        })
+        Reader::run(path.as_ref(), *self, |reader| reader.first(Wanted::Any))
     }
 
-    /// An image file, or raw pixels.
+    /// The first image in a file, or raw pixels.
     pub fn image(&self, path: impl AsRef<Path>) -> Result<Noted<Image>> {
         Reader::run(path.as_ref(), *self, |reader| {
-            match reader.raw_pixels()? {
-                Some(image) => Ok(image),
-                None => reader.image(&reader.bytes()?.1),
+            match reader.first(Wanted::Images)? {
+                Print::Image(image) => Ok(image),
+                _ => unreachable!("only images were wanted"),
             }
         })
     }
 
-    /// The minutiae of an xyt or `.min` file, or of a record's first view.
+    /// The first list of minutiae in a file.
     pub fn minutiae(&self, path: impl AsRef<Path>) -> Result<Noted<MinutiaList>> {
         Reader::run(path.as_ref(), *self, |reader| {
-            let (kind, bytes) = reader.bytes()?;
-            reader.minutiae(kind, &bytes)
+            match reader.first(Wanted::Minutiae)? {
+                Print::Minutiae(list) => Ok(list),
+                _ => unreachable!("only minutiae were wanted"),
+            }
         })
     }
 
@@ -76,10 +64,10 @@ impl OpenOptions {
 }
 
 impl Template {
-    /// The template of an image, a stored template, an xyt or `.min` file, or a record's first view.
+    /// The template of the first print in a file of any kind.
     ///
-    /// [`OpenOptions::first_print`] also takes what the file does not state, and says what it
-    /// assumed.
+    /// [`OpenOptions::fingers`] gives every finger, takes what the file does not state, and says
+    /// what it assumed.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let print = OpenOptions::default().first_print(&path)?.value;
         print

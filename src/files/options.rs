@@ -1,13 +1,22 @@
 //! What the caller says of a file.
 
+use crate::formats::CardForm;
+
 /// What a file may not say about itself, and the calls that open files with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct OpenOptions {
     /// The resolution, in place of what a file states.
     pub dpi: Option<f32>,
+    /// Whether an image's resolution is [known to be right](crate::Image::with_pinned_dpi).
+    pub is_dpi_pinned: bool,
+    /// The [least contrast](crate::Image::with_min_contrast) of an image's ridges, in place of the
+    /// default.
+    pub min_contrast: Option<f32>,
     /// The convention of an xyt file. With none it is native, and one that looks like `-m1` is
     /// refused.
     pub xyt: Option<XytConvention>,
+    /// A file of no known kind is a card record of this form.
+    pub card: Option<CardForm>,
     /// The width and height of raw pixels, or of an xyt file's image.
     pub size: Option<(usize, usize)>,
 }
@@ -19,4 +28,15 @@ pub enum XytConvention {
     Native,
     /// That of its `-m1`.
     M1,
+}
+
+/// Which of the prints in a file or a folder are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Every kind.
+    Any,
+    /// Images, in containers too.
+    Images,
+    /// Lists of minutiae: neither images nor stored templates.
+    Minutiae,
 }

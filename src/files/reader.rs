@@ -2,75 +2,191 @@
 
 use std::path::Path;
 
+use super::layout::{self, Layout, Piece};
 use super::note::{Note, NoteKind, Noted};
-use super::options::{OpenOptions, XytConvention};
-use super::print::{MinutiaList, Print};
+use super::options::{OpenOptions, Wanted, XytConvention};
+use super::print::{Entry, MinutiaList, Print};
 use crate::error::{Error, Result};
-use crate::formats::{self, FileKind, ImageFile, MinFile, Record, ResolutionSource, View, XytForm};
+use crate::formats::part::{Content, Part, StoredImage, check_file_pixels};
+use crate::formats::{
+    self, Depth, FileKind, ImageFile, Label, MinFile, ResolutionSource, View, XytForm,
+};
 use crate::geometry::Minutia;
 use crate::image::{Image, STANDARD_DPI};
 use crate::matching::Template;
 
 pub(super) struct Reader<'a> {
-    path: &'a Path,
+    pub path: &'a Path,
+    pub bytes: &'a [u8],
+    pub layout: Layout,
     pub options: OpenOptions,
     notes: Vec<Note>,
+    /// In the images that were decoded so far. A container may understate them.
+    pixels: usize,
 }
 
-impl<'a> Reader<'a> {
+/// What came of each print of a file, and its number from 1. The only one has none.
+pub(crate) type Numbered<T> = Vec<(Option<usize>, T)>;
+
+impl Reader<'_> {
     /// What `read` makes of the file at `path`, and its notes. Errors name the file.
     pub fn run<T>(
-        path: &'a Path,
+        path: &Path,
         options: OpenOptions,
-        read: impl FnOnce(&mut Self) -> Result<T>,
+        read: impl FnOnce(&mut Reader) -> Result<T>,
     ) -> Result<Noted<T>> {
-        let mut reader = Self {
+        layout::load(path, &options)
+            .and_then(|bytes| Self::run_on(path, &bytes, options, read))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// The same for `bytes`, whose notes name `path`.
+    pub fn run_on<T>(
+        path: &Path,
+        bytes: &[u8],
+        options: OpenOptions,
+        read: impl FnOnce(&mut Reader) -> Result<T>,
+    ) -> Result<Noted<T>> {
+        let mut reader = Reader {
             path,
+            bytes,
+            layout: Layout::of(bytes, bytes.len(), &options)?,
             options,
             notes: Vec::new(),
+            pixels: 0,
         };
-        match read(&mut reader) {
-            Ok(value) => Ok(Noted {
-                value,
-                notes: reader.notes,
-            }),
-            Err(named @ Error::InFile { .. }) => Err(named),
-            Err(error) => Err(error.in_file(path)),
-        }
-    }
-
-    pub fn note(&mut self, kind: NoteKind) {
-        self.notes.push(kind.about(self.path));
-    }
-
-    pub fn bytes(&self) -> Result<(FileKind, Vec<u8>)> {
-        formats::read_file(self.path)
-    }
-
-    /// A file of exactly one byte for each pixel of the stated size is raw pixels.
-    pub fn raw_pixels(&mut self) -> Result<Option<Image>> {
-        let length = usize::try_from(std::fs::metadata(self.path)?.len()).unwrap_or(usize::MAX);
-        let is_exact =
-            |&(width, height): &(usize, usize)| width.checked_mul(height) == Some(length);
-        let Some((width, height)) = self.options.size.filter(is_exact) else {
-            return Ok(None);
-        };
-        let dpi = self.dpi(None);
-        Image::check_shape(width, height, dpi)?;
-        Image::new(std::fs::read(self.path)?, width, height, dpi).map(Some)
-    }
-
-    /// The file's one print, or a record's first view.
-    pub fn first_print(&mut self, kind: FileKind, bytes: &[u8]) -> Result<Print> {
-        Ok(match kind {
-            FileKind::Image => Print::Image(self.image(bytes)?),
-            FileKind::Stored => Print::Template(Template::from_bytes(bytes)?.into()),
-            _ => Print::Minutiae(self.minutiae(kind, bytes)?),
+        Ok(Noted {
+            value: read(&mut reader)?,
+            notes: reader.notes,
         })
     }
 
-    pub fn image(&mut self, bytes: &[u8]) -> Result<Image> {
-        let ImageFile { image, resolution } = decode(bytes, self.options.dpi)?;
+    pub fn note(&mut self, kind: NoteKind) {
+        let note = kind.about(self.path);
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// The first of the `wanted` prints, with a note if there are more.
+    pub fn first(&mut self, wanted: Wanted) -> Result<Print> {
+        let mut pieces = self.layout.pieces(self.bytes)?;
+        pieces.retain(|piece| piece.is(wanted));
+        if pieces.len() > 1 {
+            self.note(NoteKind::FirstViewOnly(pieces.len()));
+        }
+        let first = pieces.into_iter().next();
+        Ok(self.entry(first.ok_or_else(|| self.lacks(wanted))?)?.print)
+    }
+
+    /// What `split` makes of each of the `wanted` prints: one thing, or one for each finger.
+    ///
+    /// A print that fails is left out with a note, unless all do. It keeps its number, as does one
+    /// that is not wanted, so that a finger has one number whatever is done with the file.
+    pub fn each<T>(
+        &mut self,
+        wanted: Wanted,
+        mut split: impl FnMut(&mut Self, Entry) -> Result<Vec<T>>,
+    ) -> Result<Numbered<T>> {
+        let (mut all, mut count, mut first_error) = (Vec::new(), 0, None);
+        for piece in self.layout.pieces(self.bytes)? {
+            let number = count + 1;
+            count = number;
+            if !piece.is(wanted) {
+                continue;
+            }
+            let entry = self.entry(piece);
+            check_file_pixels(self.pixels)?;
+            let is_unreadable = entry.is_err();
+            match entry.and_then(|entry| split(self, entry)) {
+                Ok(items) => {
+                    count += items.len().saturating_sub(1);
+                    all.extend((number..).zip(items));
+                }
+                Err(error) => {
+                    self.note(NoteKind::PrintLeftOut {
+                        number,
+                        reason: error.to_string(),
+                        is_unreadable,
+                    });
+                    first_error.get_or_insert(error);
+                }
+            }
+        }
+        if all.is_empty() {
+            return Err(first_error.unwrap_or_else(|| self.lacks(wanted)));
+        }
+        let numbered = |(number, item)| ((count > 1).then_some(number), item);
+        Ok(all.into_iter().map(numbered).collect())
+    }
+
+    fn lacks(&self, wanted: Wanted) -> Error {
+        match wanted {
+            _ if self.bytes.is_empty() => Error::InvalidImage("the file is empty".into()),
+            Wanted::Images => Error::Unsupported("it holds minutiae, not an image".into()),
+            _ => Error::Unsupported("not an xyt, .min, ISO or ANSI file of minutiae".into()),
+        }
+    }
+
+    fn entry(&mut self, piece: Piece) -> Result<Entry> {
+        let (print, label, view) = match piece {
+            Piece::Whole(layout, bytes) => (self.whole(layout, bytes)?, Label::default(), None),
+            Piece::Part(Part { label, content }) => match content {
+                Content::Image(image) => (Print::Image(self.image(&image)?), label, None),
+                Content::Minutiae(view) => (Print::Minutiae(self.view(&view)), label, Some(view)),
+            },
+        };
+        let print = match print {
+            Print::Image(image) => Print::Image(self.with_sensor(image)?),
+            other => other,
+        };
+        Ok(Entry { print, label, view })
+    }
+
+    fn with_sensor(&self, mut image: Image) -> Result<Image> {
+        if self.options.is_dpi_pinned {
+            image = image.with_pinned_dpi();
+        }
+        match self.options.min_contrast {
+            Some(grey_levels) => image.with_min_contrast(grey_levels),
+            None => Ok(image),
+        }
+    }
+
+    fn whole(&mut self, layout: Layout, bytes: &[u8]) -> Result<Print> {
+        let OpenOptions { dpi, size, .. } = self.options;
+        let (minutiae, size, dpi) = match layout {
+            Layout::Raw(depth, size) => return self.raw(depth, size, bytes).map(Print::Image),
+            Layout::Known(FileKind::Stored) => {
+                return Ok(Print::Template(Template::from_bytes(bytes)?.into()));
+            }
+            // A card's millimetres do not depend on a resolution.
+            Layout::Card(form) => (formats::read_card(bytes, form)?, size, None),
+            Layout::Known(FileKind::Min) => {
+                let file = MinFile::from_bytes(bytes)?;
+                (file.minutiae, Some((file.width, file.height)), dpi)
+            }
+            Layout::Known(_) => (self.xyt(bytes)?, size, dpi),
+        };
+        Ok(Print::Minutiae(MinutiaList {
+            minutiae,
+            size,
+            dpi: dpi.unwrap_or(STANDARD_DPI),
+        }))
+    }
+
+    fn raw(&mut self, depth: Depth, size: (usize, usize), bytes: &[u8]) -> Result<Image> {
+        let dpi = self.dpi(None);
+        Image::check_shape(size.0, size.1, dpi)?;
+        if depth == Depth::HALF_BYTE {
+            self.note(NoteKind::TwoPixelsAByte);
+        }
+        Image::new(depth.to_grey(bytes, size)?, size.0, size.1, dpi)
+    }
+
+    fn image(&mut self, stored: &StoredImage) -> Result<Image> {
+        let ImageFile { image, resolution } = decode(stored, self.options.dpi)?;
+        self.pixels += image.pixels().len();
         match resolution {
             ResolutionSource::Resampled { x_dpi, y_dpi } => self.note(NoteKind::Resampled {
                 dpi: (x_dpi, y_dpi),
@@ -80,41 +196,6 @@ impl<'a> Reader<'a> {
             ResolutionSource::Caller | ResolutionSource::File => {}
         }
         Ok(image)
-    }
-
-    /// The minutiae of an xyt or `.min` file, or of a record's first view.
-    pub fn minutiae(&mut self, kind: FileKind, bytes: &[u8]) -> Result<MinutiaList> {
-        let (minutiae, size) = match kind {
-            FileKind::Record => return self.first_view(&Record::from_bytes(bytes)?),
-            FileKind::Min => {
-                let file = MinFile::from_bytes(bytes)?;
-                (file.minutiae, Some((file.width, file.height)))
-            }
-            FileKind::Xyt => (self.xyt(bytes)?, self.options.size),
-            FileKind::Image | FileKind::Stored => {
-                return Err(Error::Unsupported(
-                    "not an xyt, .min, ISO or ANSI file".into(),
-                ));
-            }
-        };
-        let dpi = self.options.dpi.unwrap_or(STANDARD_DPI);
-        Ok(MinutiaList {
-            minutiae,
-            size,
-            dpi,
-        })
-    }
-
-    pub fn first_view(&mut self, record: &Record) -> Result<MinutiaList> {
-        let views = views(record)?;
-        if views.len() > 1 {
-            self.note(NoteKind::FirstViewOnly(views.len()));
-        }
-        Ok(self.view(&views[0]))
-    }
-
-    pub fn every_view(&mut self, record: &Record) -> Result<Vec<MinutiaList>> {
-        Ok(views(record)?.iter().map(|view| self.view(view)).collect())
     }
 
     fn view(&mut self, view: &View) -> MinutiaList {
@@ -155,20 +236,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn views(record: &Record) -> Result<&[View]> {
-    match &record.views[..] {
-        [] => Err(Error::InsufficientData("the record holds no view".into())),
-        views => Ok(views),
-    }
-}
-
 #[cfg(feature = "image-files")]
-fn decode(bytes: &[u8], dpi: Option<f32>) -> Result<ImageFile> {
-    ImageFile::from_bytes(bytes, dpi)
+fn decode(stored: &StoredImage, dpi: Option<f32>) -> Result<ImageFile> {
+    stored.decode(dpi)
 }
 
 #[cfg(not(feature = "image-files"))]
-fn decode(_: &[u8], _: Option<f32>) -> Result<ImageFile> {
+fn decode(_: &StoredImage, _: Option<f32>) -> Result<ImageFile> {
     Err(Error::Unsupported(
         "this build lacks the feature image-files".into(),
     ))

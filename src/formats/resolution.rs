@@ -4,6 +4,22 @@ use crate::error::{Result, check_limit};
 use crate::image::{Image, STANDARD_DPI};
 
 pub(super) const CM_PER_INCH: f32 = 2.54;
+/// Scanners' resolutions are multiples of this, which a whole number per centimetre blurs.
+const ROUND_DPI: f32 = 50.0;
+
+/// The dpi that was meant by one that was stored in a metric unit.
+pub(super) fn round_dpi(exact: f32) -> f32 {
+    let round = (exact / ROUND_DPI).round() * ROUND_DPI;
+    if (round - exact).abs() < CM_PER_INCH {
+        round
+    } else {
+        exact.round()
+    }
+}
+
+pub(super) fn per_centimetre(dpi: f32) -> u16 {
+    (dpi / CM_PER_INCH).round() as u16
+}
 
 /// Where an image's resolution came from.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::FileKind;
+use super::kind::FileKind;
 use crate::error::{Error, Result};
 use crate::image::MAX_SIDE;
 
@@ -19,6 +19,12 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(encoding_rs::UTF_8.decode(bytes).0)
 }
 
+/// The start of a file as text, unless it has characters that no text has.
+pub(super) fn plain(head: &[u8]) -> Option<Cow<'_, str>> {
+    let text = decode(head).ok()?;
+    (!text.contains(|c: char| c.is_control() && !c.is_whitespace())).then_some(text)
+}
+
 /// A trimmed line and its number, from 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
@@ -26,13 +32,18 @@ pub(crate) struct Line<'a> {
     pub text: &'a str,
 }
 
-/// The lines that are neither blank nor `#` comments, however they end.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+/// The lines that are not blank, however they end.
+pub(crate) fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all = text.lines().flat_map(|line| line.split('\r'));
     (1..)
         .zip(all.map(str::trim))
-        .filter(|(_, text)| !text.is_empty() && !text.starts_with('#'))
+        .filter(|(_, text)| !text.is_empty())
         .map(|(number, text)| Line { number, text })
+}
+
+/// Those that are not `#` comments either.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    all_lines(text).filter(|line| !line.text.starts_with('#'))
 }
 
 impl Line<'_> {

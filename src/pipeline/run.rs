@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::extract::Extractor;
 use crate::geometry::Minutia;
 use crate::image::Image;
-use crate::matching::{Matcher, Similarity};
+use crate::matching::{Matcher, Similarity, Template};
 use crate::twist::{Combine, FusedReport, Fusion, Subject};
 
 /// A way from two images to a score. It is an [`Extractor`] and the [`Matcher`] of its [`Features`].
@@ -66,6 +66,16 @@ impl Pipeline {
     pub fn features_without_image(&self, minutiae: Vec<Minutia>, dpi: f32) -> Result<Features> {
         self.features(None, dpi, |member| {
             member.matcher_input(minutiae.clone(), None, dpi)
+        })
+    }
+
+    /// The features of a stored template: itself for the built-in matcher, or else its minutiae.
+    pub fn features_of_template(&self, template: &Template) -> Result<Features> {
+        self.features(None, template.dpi(), |member| {
+            match member.matcher.is_none() && !member.is_minutiae_only {
+                true => Ok(template.clone().into()),
+                false => member.matcher_input(template.minutiae().to_vec(), None, template.dpi()),
+            }
         })
     }
 

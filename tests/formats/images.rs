@@ -11,6 +11,17 @@ use crate::*;
 const WIDTH: u32 = 40;
 const HEIGHT: u32 = 36;
 
+/// OpenJPEG's lossy file of the generated finger 1, and its lossless codestream of the ramp in colour.
+const JP2: &[u8] = include_bytes!("../golden/images/generated.jp2");
+const J2K: &[u8] = include_bytes!("../golden/images/ramp.j2k");
+/// libtiff's files of the ramp's light half: Group 3 in one dimension, in two with the low bit
+/// first and several strips, and modified Huffman.
+const FAXES: [&[u8]; 3] = [
+    include_bytes!("../golden/images/group3.tif"),
+    include_bytes!("../golden/images/group3-2d.tif"),
+    include_bytes!("../golden/images/huffman.tif"),
+];
+
 fn grey(x: u32, y: u32) -> u8 {
     (4 * x + 2 * y) as u8
 }
@@ -88,7 +99,7 @@ fn every_format() -> Vec<Vec<u8>> {
     let files = [Png, Tiff, Bmp, Jpeg, Pnm].map(|format| saved(ramp(), format));
     files
         .into_iter()
-        .chain([wsq(500), palette_tiff(1)])
+        .chain([wsq(500), palette_tiff(1), JP2.into(), J2K.into()])
         .collect()
 }
 
@@ -152,6 +163,45 @@ fn the_resolution_is_the_callers_or_the_files_or_said_to_be_assumed() {
 }
 
 #[test]
+fn a_wsq_comment_may_have_decimals_and_255_is_no_resolution() {
+    let mut bytes = wsq(100_000);
+    let at = bytes.windows(6).position(|w| w == b"100000").unwrap();
+    bytes[at..][..6].copy_from_slice(b"1000.0");
+    assert_eq!(resolution(&bytes), (1000.0, File));
+    assert_eq!(resolution(&wsq(255)), (500.0, Assumed));
+}
+
+#[test]
+fn jpeg_2000_is_read_as_a_file_or_a_codestream() {
+    assert_eq!(decoded(J2K).image.pixels(), &*ramp());
+    assert!(is_of(&fingers_in(JP2).unwrap().value[0].template, 1));
+    assert_eq!(resolution(JP2), (500.0, Assumed));
+
+    // 3937 x 10 points a metre, down and across, at the end of the header's box.
+    let fractions = [3937u16, 1, 3937, 1].map(u16::to_be_bytes).concat();
+    let boxes = [&b"\0\0\0\x1ares \0\0\0\x12resc"[..], &fractions, &[1, 1]].concat();
+    let header = JP2.windows(4).position(|name| name == b"jp2h").unwrap() - 4;
+    let end = header + usize::from(JP2[header + 3]);
+    let mut stated = [&JP2[..end], &boxes, &JP2[end..]].concat();
+    stated[header + 3] += boxes.len() as u8;
+    assert_eq!(resolution(&stated), (1000.0, File));
+}
+
+#[test]
+fn group_3_tiff_is_black_and_white() {
+    let expected = Vec::from_iter(ramp().iter().map(|&grey| if grey >= 128 { 255 } else { 0 }));
+    for bytes in FAXES {
+        assert_eq!(decoded(bytes).image.pixels(), expected);
+        assert_eq!(resolution(bytes), (600.0, File));
+    }
+    // The directory comes last, so the strip is cut by the length that it states.
+    let mut cut = FAXES[0].to_vec();
+    let length = cut.windows(4).position(|entry| entry == [0x17, 1, 4, 0]);
+    cut[length.unwrap() + 8] /= 2;
+    assert_refused(ImageFile::from_bytes(&cut, None), "malformed TIFF");
+}
+
+#[test]
 fn a_jpeg_states_its_resolution_in_jfif_or_exif() {
     let mut jpeg = saved(ramp(), ImageFormat::Jpeg);
     assert_eq!(resolution(&jpeg), (500.0, Assumed));
@@ -209,8 +259,8 @@ proptest! {
     #[test]
     fn a_damaged_image_decodes_or_gives_one_line(damage in any_damage()) {
         static FILES: std::sync::LazyLock<Vec<Vec<u8>>> = std::sync::LazyLock::new(every_format);
-        for bytes in FILES.iter() {
-            if let Err(error) = ImageFile::from_bytes(&damaged(bytes.clone(), &damage), None) {
+        for bytes in FILES.iter().cloned().chain(FAXES.map(Vec::from)) {
+            if let Err(error) = ImageFile::from_bytes(&damaged(bytes, &damage), None) {
                 assert!(!error.to_string().contains('\n'), "{error}");
             }
         }

@@ -1,11 +1,11 @@
 use std::fs;
 
-use minutia::files::{NoteKind, OpenOptions, Print, Target, XytConvention, convert};
+use minutia::files::{Conversion, NoteKind, OpenOptions, Print, Target, Wanted, XytConvention};
 use minutia::formats::*;
 use minutia::synthetic::Finger;
-use minutia::{Error, Image, Minutia, Template};
+use minutia::{Engine, Error, Image, Minutia, Template};
 
-use crate::{assert_refused, assert_rounded};
+use crate::{assert_refused, assert_rounded, file_of, fingers_in, is_of};
 
 #[test]
 fn a_folder_lists_its_prints_and_names_a_clash() {
@@ -90,7 +90,10 @@ fn a_record_gives_a_print_for_each_view_or_the_first_with_a_note() {
     };
 
     let all = OpenOptions::default().prints(&file).unwrap();
-    assert_eq!(Vec::from_iter(all.value.iter().map(x)), [10.0, 20.0]);
+    assert_eq!(
+        Vec::from_iter(all.value.iter().map(|entry| x(&entry.print))),
+        [10.0, 20.0]
+    );
     assert_eq!(all.notes, []);
     let first = OpenOptions::default().first_print(&file).unwrap();
     assert_eq!(x(&first.value), 10.0);
@@ -98,14 +101,11 @@ fn a_record_gives_a_print_for_each_view_or_the_first_with_a_note() {
     assert_eq!(first.notes[0].path, file.path());
 
     let to_m1 = |view| {
-        convert(
-            &file,
-            Target::Xyt(XytConvention::M1),
-            view,
-            &OpenOptions::default(),
-        )
+        let mut conversion = Conversion::to(Target::Xyt(XytConvention::M1));
+        conversion.view = view;
+        conversion.run(&file, &OpenOptions::default(), Engine::embedded())
     };
-    assert!(to_m1(Some(2)).unwrap().value.starts_with(b"20 9 "));
+    assert!(to_m1(Some(2)).unwrap().value[0].bytes.starts_with(b"20 9 "));
     assert_refused(to_m1(Some(3)), "there is no view 3");
 }
 
@@ -132,4 +132,70 @@ fn a_template_comes_from_an_image_a_stored_template_or_minutiae() {
     let error = Template::from_file(&file).unwrap_err();
     assert!(matches!(error.without_file(), Error::TooFewMinutiae { .. }));
     assert!(error.to_string().starts_with(file.path().to_str().unwrap()));
+}
+
+#[test]
+fn raw_pixels_have_eight_bits_or_four_and_any_other_length_is_named() {
+    let image = Finger::new(1).print(1).image;
+    let options = OpenOptions {
+        size: Some((320, 400)),
+        ..OpenOptions::default()
+    };
+    let packed = image
+        .pixels()
+        .chunks(2)
+        .map(|two| two[0] & 0xf0 | two[1] >> 4);
+    let opened = options.image(file_of(Vec::from_iter(packed))).unwrap();
+    assert!(
+        opened
+            .value
+            .pixels()
+            .iter()
+            .zip(image.pixels())
+            .all(|(a, b)| a >> 4 == b >> 4)
+    );
+    assert_eq!(opened.notes[1].kind, NoteKind::TwoPixelsAByte);
+    assert!(is_of(
+        &fingers_in(&opened.value.to_png().unwrap()).unwrap().value[0].template,
+        1
+    ));
+    assert_refused(
+        options.first_print(file_of([image.pixels(), &[200; 12]].concat())),
+        "has 128012 bytes, but 320x400 raw pixels take 128000",
+    );
+}
+
+#[test]
+fn prints_are_found_in_subfolders_by_extension_or_content_under_names_of_their_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = Record::new(Vec::new())
+        .encode(Standard::Iso2005)
+        .unwrap()
+        .bytes;
+    for (name, bytes) in [
+        ("a/1.PNG", &b""[..]),
+        ("a/1.xyt", b""),
+        ("b/1.wsq", b""),
+        ("b/deep/no extension", &record),
+        ("b/notes.txt", b"1 2 3"),
+        ("b/settings.xml", b"<a>b</a>"),
+        (".git/2.png", b""),
+    ] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    let names = |paths: &[&str], wanted| {
+        let paths = Vec::from_iter(paths.iter().map(|path| folder.path().join(path)));
+        let found = OpenOptions::default().find(&paths, wanted).into_iter();
+        Vec::from_iter(found.map(|file| file.map_or("error".into(), |file| file.name)))
+    };
+    assert_eq!(
+        names(&[""], Wanted::Any),
+        ["a/1.PNG", "a/1.xyt", "b/1", "b/deep/no extension"]
+    );
+    assert_eq!(
+        names(&["b", "a", "b/deep"], Wanted::Images),
+        ["b/1", "a/1", "error"]
+    );
 }

@@ -1,5 +1,13 @@
 //! Files of every format, made by the tests themselves.
 
+#[path = "../containers/mod.rs"]
+mod containers;
+
+mod cards;
+#[cfg(feature = "image-files")]
+mod conversion;
+#[cfg(feature = "image-files")]
+mod image_records;
 #[cfg(feature = "image-files")]
 mod images;
 #[cfg(feature = "image-files")]
@@ -8,8 +16,14 @@ mod nbis;
 mod records;
 #[cfg(feature = "image-files")]
 mod training_data;
+#[cfg(feature = "image-files")]
+mod transactions;
+#[cfg(feature = "image-files")]
+mod wrapped;
 
-use minutia::{Angle, Kind, Minutia};
+use minutia::files::{FileFinger, Noted, OpenOptions, Wanted};
+use minutia::synthetic::Finger;
+use minutia::{Angle, Engine, Kind, Minutia, Template};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -65,6 +79,30 @@ fn assert_rounded(read: &[Minutia], written: &[Minutia], degrees: f32) {
             "{a:?} {b:?}"
         );
         assert!((a.quality - b.quality).abs() <= 0.0051, "{a:?} {b:?}");
+    }
+}
+
+fn fingers_in(bytes: &[u8]) -> minutia::Result<Noted<Vec<FileFinger>>> {
+    OpenOptions::default().fingers_in_bytes(bytes, Wanted::Any, Engine::embedded())
+}
+
+/// Whether `template` matches an impression of the generated `finger` that no test stores.
+fn is_of(template: &Template, finger: u64) -> bool {
+    let mate = Template::from_image(&Finger::new(finger).print(2).image).unwrap();
+    Engine::embedded().compare(template, &mate).is_match(1e-4)
+}
+
+/// A file that holds `bytes`, until it is dropped.
+fn file_of(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    file
+}
+
+#[track_caller]
+fn assert_one_line<T>(result: minutia::Result<T>) {
+    if let Err(error) = result {
+        assert!(!error.to_string().contains('\n'), "{error}");
     }
 }
 

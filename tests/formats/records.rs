@@ -176,6 +176,109 @@ fn a_first_editions_view_quality_over_100_is_none() {
 }
 
 #[test]
+fn the_amendment_of_2009_is_read_as_2009() {
+    let mut bytes = encode(&[one_fork()], Ansi2009).bytes;
+    let record = Record::from_bytes(&bytes).unwrap();
+    bytes[4..7].copy_from_slice(b"035");
+    assert_eq!(Record::from_bytes(&bytes).unwrap(), record);
+}
+
+#[test]
+fn an_extension_area_that_states_one_byte_too_many_is_read_and_put_right() {
+    let mut view = one_fork();
+    view.set_extensions(&[block(2, &[1, 0, 9, 0, 8, 0])], Iso2005)
+        .unwrap();
+    let right = encode(&[view.clone(), view], Iso2005).bytes;
+    let mut bytes = right.clone();
+    // Each view's area and its one block.
+    for at in [35, 39, 57, 61] {
+        assert_eq!(bytes[at], 10);
+        bytes[at] += 1;
+    }
+    assert_eq!(
+        Record::from_bytes(&bytes)
+            .unwrap()
+            .encode(Iso2005)
+            .unwrap()
+            .bytes,
+        right
+    );
+    assert_refused(Record::from_bytes(&right[..right.len() - 1]), "cut short");
+}
+
+#[test]
+fn a_block_whose_length_leaves_its_header_out_is_read_whole() {
+    // Its last four bytes would pass for an empty block.
+    let blocks = [block(1, &[0, 1, 2, 3, 2, 0, 4])];
+    let mut view = one_fork();
+    view.set_extensions(&blocks, Iso2005).unwrap();
+    let mut bytes = encode(&[view], Iso2005).bytes;
+    bytes[39] -= 4;
+    assert_eq!(
+        Record::from_bytes(&bytes).unwrap().views[0]
+            .extensions()
+            .unwrap(),
+        blocks
+    );
+}
+
+#[test]
+fn ridge_counts_are_translated_to_and_from_iso_2011() {
+    let first = [block(1, &[1, 1, 2, 0, 1, 3, 4, 1, 0, 0])];
+    let mut view = one_fork();
+    view.set_extensions(&first, Iso2005).unwrap();
+    let later = through(&view, Iso2011);
+    assert_eq!(
+        later.extensions().unwrap(),
+        [block(1, &[1, 1, 2, 1, 1, 3, 5, 1, 255, 255])]
+    );
+    assert_eq!(through(&later, Ansi2004).extensions().unwrap(), first);
+}
+
+#[test]
+fn codes_that_a_standard_lacks_are_translated_counted_or_refused() {
+    let coded = |finger, impression| {
+        let mut view = one_fork();
+        (view.finger, view.impression) = (finger, impression);
+        view
+    };
+    let written = |view: View, standard| {
+        let read = through(&view, standard);
+        (
+            read.finger,
+            read.impression,
+            encode(&[view], standard).replaced_codes,
+        )
+    };
+    assert_eq!(written(coded(13, 24), Iso2011), (13, 24, 0));
+    assert_eq!(written(coded(13, 24), Ansi2004), (0, 9, 1));
+    assert_eq!(written(coded(12, 21), Iso2005), (6, 1, 0));
+    assert_eq!(written(coded(2, 7), Iso2005), (2, 2, 1));
+    // Nine is contactless in one standard, and a vertical roll in another.
+    assert_eq!(
+        written(through(&coded(2, 24), Ansi2004), Iso2011),
+        (2, 24, 0)
+    );
+    assert_eq!(written(through(&coded(2, 9), Iso2011), Ansi2004), (2, 1, 0));
+    assert_refused(
+        Record::new(vec![coded(2, 24)]).encode(Iso2005),
+        "contactless",
+    );
+}
+
+#[test]
+fn a_quality_that_failed_or_was_not_reported_is_not_the_best() {
+    let mut bytes = encode(&[view(&[one_fork().minutiae[0]; 3])], Iso2011).bytes;
+    let end = bytes.len() - 2;
+    (bytes[end - 13], bytes[end - 7]) = (255, 254);
+    let read = Record::from_bytes(&bytes).unwrap().views.remove(0);
+    assert_eq!(
+        Vec::from_iter(read.minutiae.iter().map(|m| m.quality)),
+        [0.0, 0.25, 0.5]
+    );
+}
+
+#[test]
 fn positions_never_wrap() {
     let at = |x| [Minutia::new(x, 0.0, Angle::ZERO)];
     assert_refused(

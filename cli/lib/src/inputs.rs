@@ -1,13 +1,11 @@
-//! The options that say what a file does not, and opening files with their notes shown.
+//! The options that say what a file does not, and which models to use.
 
 use std::path::{Path, PathBuf};
 
-use minutia::evaluate::NamedPrint;
-use minutia::files::{OpenOptions, Print, XytConvention};
+use minutia::files::{OpenOptions, XytConvention};
+use minutia::formats::CardForm;
 use minutia::image::MAX_SIDE;
-use minutia::{Engine, Image, Result, Template};
-
-use crate::output::noted;
+use minutia::{Engine, Result};
 
 // A doc comment here would replace the description of each command that flattens it.
 #[derive(clap::Args)]
@@ -15,10 +13,16 @@ pub struct Inputs {
     /// The resolution, in place of what a file states
     #[arg(long, value_name = "N")]
     dpi: Option<f32>,
-    /// The form of an xyt file: MINDTCT's default, or its -m1
+    /// Take each image's resolution as right, and try no other scale
+    #[arg(long)]
+    pin_dpi: bool,
+    /// The least contrast of ridges in grey levels, to lower for a very faint sensor
+    #[arg(long, value_name = "N")]
+    min_contrast: Option<f32>,
+    /// The form of minutiae whose file does not state it
     #[arg(long, value_name = "FORM")]
     from: Option<Form>,
-    /// The size of raw pixels, or of an xyt file's image
+    /// The size of raw pixels of 8 or 4 bits, or of an xyt file's image
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(usize, usize)>,
 }
@@ -40,45 +44,40 @@ impl OwnModels {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Form {
+    /// MINDTCT's default xyt
     Xyt,
+    /// MINDTCT's -m1 xyt
     M1,
+    /// An ISO 19794-2 compact card record, of three bytes a minutia
+    #[value(aliases = ["compact-card", "card"])]
+    Compact,
+    /// An ISO 19794-2 normal card record, of five
+    NormalCard,
 }
 
 impl Inputs {
     pub fn options(&self) -> OpenOptions {
+        let (xyt, card) = match self.from {
+            None => (None, None),
+            Some(Form::Xyt) => (Some(XytConvention::Native), None),
+            Some(Form::M1) => (Some(XytConvention::M1), None),
+            Some(Form::Compact) => (None, Some(CardForm::Compact)),
+            Some(Form::NormalCard) => (None, Some(CardForm::Normal)),
+        };
         OpenOptions {
             dpi: self.dpi,
-            xyt: self.from.map(|form| match form {
-                Form::Xyt => XytConvention::Native,
-                Form::M1 => XytConvention::M1,
-            }),
+            is_dpi_pinned: self.pin_dpi,
+            min_contrast: self.min_contrast,
+            xyt,
+            card,
             size: self.size,
         }
     }
-
-    pub fn image(&self, path: &Path) -> Result<Image> {
-        self.options().image(path).map(noted)
-    }
-
-    /// A file of any kind as a template.
-    pub fn template(&self, engine: &Engine, path: &Path) -> Result<Template> {
-        template_of(engine, noted(self.options().first_print(path)?), path)
-    }
-
-    /// Every image in `folder`, in the order of their names.
-    pub fn named_prints(&self, folder: &Path) -> Result<Vec<NamedPrint>> {
-        let images = noted(self.options().images(folder)?).into_iter();
-        Ok(images
-            .map(|(file, image)| NamedPrint::new(file.name, image))
-            .collect())
-    }
 }
 
-/// The template of a print from the file `path`, which errors name.
-pub fn template_of(engine: &Engine, print: Print, path: &Path) -> Result<Template> {
-    print
-        .into_template(engine)
-        .map_err(|error| error.in_file(path))
+/// Whether `paths` name just one file, whose results then need no name.
+pub fn is_one_file(paths: &[impl AsRef<Path>]) -> bool {
+    matches!(paths, [only] if !only.as_ref().is_dir())
 }
 
 /// Reads a stored model, with errors that name its file.

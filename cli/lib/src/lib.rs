@@ -1,19 +1,24 @@
 //! The `minutia` command as a function. It parses and presents, and the library does the work.
 
+mod batch;
 mod commands;
 mod inputs;
+mod json;
 mod manual;
 mod output;
 mod progress;
+mod sets;
 mod status;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    audit, compare, convert, evaluate, extract, identify, inspect, rist, train, verify,
+    audit, bozorth3, compare, convert, evaluate, extract, identify, inspect, mindtct, rist, train,
+    verify,
 };
 pub use crate::status::Status;
 
@@ -38,22 +43,45 @@ enum Command {
     Evaluate(evaluate::Args),
     Rist(rist::Args),
     Audit(audit::Args),
+    Mindtct(mindtct::Args),
+    Bozorth3(bozorth3::Args),
     #[command(subcommand)]
     Train(train::Model),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
 
+/// The subcommands that stand in for NBIS's programs.
+const NBIS_PROGRAMS: [&str; 2] = ["mindtct", "bozorth3"];
+
 /// Runs a command line, whose first word is the program's name. It does not end the process.
-pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Status {
+///
+/// A program named `mindtct` or `bozorth3` runs that subcommand.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>) -> Status {
+    let mut words = Vec::from_iter(words.into_iter().map(Into::into));
+    let program = words.first().and_then(|word| Path::new(word).file_stem());
+    if let Some(name) = NBIS_PROGRAMS
+        .iter()
+        .find(|&&name| program == Some(name.as_ref()))
+    {
+        words.insert(1, name.into());
+    }
+    let is_nbis = (words.get(1)).is_some_and(|word| NBIS_PROGRAMS.iter().any(|name| word == name));
+    if is_nbis && words[2..] == ["-version"] {
+        words[2] = "--version".into();
+    }
     let outcome = match Command::try_parse_from(words) {
         Ok(command) => command.run(),
         Err(usage) => show_usage(&usage),
     };
-    outcome.unwrap_or_else(|error| {
+    let status = outcome.unwrap_or_else(|error| {
         output::error(&error);
         Status::NotDone
-    })
+    });
+    match status {
+        Status::NotDone if is_nbis => Status::NbisError,
+        _ => status,
+    }
 }
 
 /// The parser gives `--help` and `--version` as errors too.
@@ -68,15 +96,17 @@ fn show_usage(usage: &clap::Error) -> Result<Status> {
 impl Command {
     fn run(&self) -> Result<Status> {
         match self {
-            Self::Verify(args) => verify::run(args)?,
+            Self::Verify(args) => return verify::run(args),
             Self::Inspect(args) => return inspect::run(args),
-            Self::Extract(args) => extract::run(args)?,
-            Self::Compare(args) => compare::run(args)?,
+            Self::Extract(args) => return extract::run(args),
+            Self::Compare(args) => return compare::run(args),
             Self::Identify(args) => return identify::run(args),
-            Self::Convert(args) => convert::run(args)?,
-            Self::Evaluate(args) => evaluate::run(args)?,
-            Self::Rist(args) => rist::run(args)?,
-            Self::Audit(args) => audit::run(args)?,
+            Self::Convert(args) => return convert::run(args),
+            Self::Evaluate(args) => return evaluate::run(args),
+            Self::Rist(args) => return rist::run(args),
+            Self::Audit(args) => return audit::run(args),
+            Self::Bozorth3(args) => return bozorth3::run(args),
+            Self::Mindtct(args) => mindtct::run(args)?,
             Self::Train(model) => train::run(model)?,
             Self::Completions(args) => manual::completions(args, Self::command())?,
             Self::Man(args) => manual::man(args, Self::command())?,

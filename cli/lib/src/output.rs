@@ -2,11 +2,12 @@
 
 use std::fmt::{Arguments, Display};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use minutia::Error;
-use minutia::files::{NoteKind, Noted};
+use minutia::files::{NoteKind, Noted, PrintFile, numbered_name};
+pub use minutia::formats::to_cell as cell;
 
 /// Writes a result to stdout. Unlike `print!`, it does not panic when the reader has gone.
 pub fn print(output: impl AsRef<[u8]>) -> Result<()> {
@@ -24,9 +25,49 @@ impl Stdout {
     }
 }
 
+/// A line of `names`, parted by tabs.
+pub fn row<const N: usize>(names: [&str; N]) -> String {
+    names.map(cell).join("\t") + "\n"
+}
+
+/// Each line of `text` after `name`, with tabs for its spaces.
+pub fn named_rows(name: &str, text: &str) -> String {
+    let name = cell(name);
+    let row = |line: &str| format!("{name}\t{}\n", line.replace(' ', "\t"));
+    text.lines().map(row).collect()
+}
+
+/// Writes a result to a file.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::write(path, bytes).with_context(|| path.display().to_string())
+}
+
+/// Writes what finger `number` of `source` gave, under its name in `folder`, and says where.
+pub fn write_in(
+    folder: &Path,
+    source: &PrintFile,
+    number: Option<usize>,
+    extension: &str,
+    bytes: impl AsRef<[u8]>,
+) -> Result<PathBuf> {
+    let path = folder.join(format!(
+        "{}.{extension}",
+        numbered_name(&source.name, number)
+    ));
+    let parent = path.parent().unwrap_or(folder);
+    std::fs::create_dir_all(parent).with_context(|| parent.display().to_string())?;
+    let is_source = |target| source.path.canonicalize().is_ok_and(|own| own == target);
+    ensure!(
+        !path.canonicalize().is_ok_and(is_source),
+        "{}: the result would replace it; name another folder",
+        path.display()
+    );
+    write(&path, bytes).map(|()| path)
+}
+
 /// Writes a result to a file, and says so on stderr.
 pub fn save(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).with_context(|| path.display().to_string())?;
+    write(path, text)?;
     say(format_args!("wrote {}", path.display()));
     Ok(())
 }
@@ -48,6 +89,7 @@ pub fn noted<T>(Noted { value, notes }: Noted<T>) -> T {
         let hint = match each.kind {
             NoteKind::ResolutionAssumed => " (see --dpi)",
             NoteKind::SizeAssumed(..) => " (see --size)",
+            NoteKind::ResolutionNotWritten(_) => " (read it with --dpi, or see --rescale)",
             _ => "",
         };
         note(&each.path, format_args!("{}{hint}", each.kind));
@@ -66,6 +108,6 @@ pub fn error(error: &anyhow::Error) {
 }
 
 /// If stderr cannot be written, there is nowhere left to say so.
-fn say(line: Arguments) {
+pub fn say(line: Arguments) {
     writeln!(std::io::stderr(), "{line}").ok();
 }

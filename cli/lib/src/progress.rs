@@ -7,16 +7,31 @@ use minutia::evaluate::Progress;
 
 /// Shows a measurement's progress until it is dropped.
 pub fn progress_bar() -> impl Fn(Progress) {
-    let style =
-        ProgressStyle::with_template("{msg:>10} {wide_bar} {pos}/{len}").expect("a valid template");
-    let bar = ProgressBar::no_length()
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
+    let bar = bar();
     move |progress| {
         bar.set_message(progress.step);
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);
     }
+}
+
+/// A bar for `count` files, until it is dropped. One file has none.
+pub fn counting_bar(step: &'static str, count: usize) -> ProgressBar {
+    let bar = if count > 1 {
+        bar()
+    } else {
+        ProgressBar::hidden()
+    };
+    bar.set_length(count as u64);
+    bar.with_message(step)
+}
+
+fn bar() -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg:>10} {wide_bar} {pos}/{len}").expect("a valid template");
+    ProgressBar::no_length()
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Shows `message` while `work` runs.

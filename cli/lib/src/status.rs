@@ -2,20 +2,25 @@
 
 use std::process::ExitCode;
 
-/// How a command ended. Its number is the exit status.
+/// How a command ended. It converts to the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
 pub enum Status {
     /// It gave its result, which may be a non-match.
-    Done = 0,
+    Done,
     /// It gave its result, without some files that it named on stderr.
-    FilesLeftOut = 1,
+    FilesLeftOut,
     /// It gave no result, or not all of it, and said why on stderr.
-    NotDone = 2,
+    NotDone,
+    /// `mindtct` or `bozorth3` failed, for which NBIS has the status 1.
+    NbisError,
 }
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        Self::from(status as u8)
+        Self::from(match status {
+            Status::Done => 0,
+            Status::FilesLeftOut | Status::NbisError => 1,
+            Status::NotDone => 2,
+        })
     }
 }

@@ -2,9 +2,10 @@
 #![allow(dead_code, reason = "each file of tests uses a part")]
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use minutia::synthetic::Finger;
 use tempfile::TempDir;
 
 pub struct User(TempDir);
@@ -23,6 +24,42 @@ impl User {
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Writes an impression of a generated finger as a PNG file.
+    pub fn write_print(&self, name: &str, finger: u64, impression: u64) {
+        self.write(
+            name,
+            Finger::new(finger)
+                .print(impression)
+                .image
+                .to_png()
+                .unwrap(),
+        );
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &Path) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
+    /// The result of a shell script that finds the command as `mindtct` and `bozorth3`.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn nbis_script(&self, script: &str) -> String {
+        for link in ["bin/mindtct", "bin/bozorth3"] {
+            if !self.path(link).exists() {
+                self.link(link, env!("CARGO_BIN_EXE_minutia").as_ref());
+            }
+        }
+        let script = format!("PATH=$PWD/bin:$PATH\n{script}");
+        ended(
+            0,
+            Command::new("sh")
+                .args(["-c", &script])
+                .current_dir(&self.0),
+        )
+        .0
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -54,6 +91,19 @@ impl User {
     pub fn is_refused(&self, line: &str, cause: &str) {
         assert_refused(&mut self.command(line), cause);
     }
+}
+
+/// The folder that `MINUTIA_DATA` names.
+pub fn data() -> PathBuf {
+    let data = std::env::var_os("MINUTIA_DATA").expect("MINUTIA_DATA must name the data folder");
+    fs::canonicalize(data).unwrap()
+}
+
+/// One of the tab-separated columns of `text`.
+pub fn column(text: &str, index: usize) -> Vec<&str> {
+    text.lines()
+        .map(|line| line.split('\t').nth(index).unwrap())
+        .collect()
 }
 
 #[track_caller]

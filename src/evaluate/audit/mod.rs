@@ -16,9 +16,9 @@ pub use confirm::{Confirmation, confirm};
 pub use fidelity::Fidelity;
 pub use map::{AdjustmentMap, Distrusting, Region};
 
-use crate::error::Result;
+use crate::error::{Result, check_limit};
 use crate::geometry::Angle;
-use crate::image::{Image, Ridges};
+use crate::image::{Image, Ridges, STANDARD_DPI};
 use explain::Explanation;
 use warp::Warp;
 
@@ -55,9 +55,25 @@ pub struct Audit {
 }
 
 impl Audit {
+    /// The most pixels in an image, as in 4,096 × 4,096. An audit takes about 40 bytes for each.
+    pub const MAX_PIXELS: usize = 1 << 24;
+
+    /// Refuses an image that has too many pixels: as it is, at 500 dpi or at `dpi`.
+    pub fn check_size(image: &Image, dpi: f32) -> Result<()> {
+        let finest = dpi.max(STANDARD_DPI).max(image.dpi());
+        let pixels = image.pixels().len() as f64 * f64::from(finest / image.dpi()).powi(2);
+        check_limit(
+            "the number of pixels to audit",
+            pixels as usize,
+            Self::MAX_PIXELS,
+        )
+    }
+
     /// Audits `processed`, which may differ from `raw` in size and resolution, and by about 48 px
     /// (at 500 dpi), 10 degrees and 15% of scale. Unrelated images are an error.
     pub fn new(raw: &Image, processed: &Image) -> Result<Self> {
+        Self::check_size(raw, processed.dpi())?;
+        Self::check_size(processed, processed.dpi())?;
         let raw = &raw.rescaled(processed.dpi())?;
         let (raw_ridges, ridges) = (Ridges::new(raw), Ridges::new(processed));
         let warp = Warp::between(&raw_ridges, &ridges)?;

@@ -1,5 +1,7 @@
 //! Prints side by side, with minutiae, lines and a legend drawn on them.
 
+mod compared;
+mod inspected;
 mod raster;
 mod scene;
 mod svg;
@@ -109,6 +111,8 @@ pub struct Picture {
     panels: Vec<Titled>,
     marks: Vec<(usize, Minutia, Mark)>,
     lines: Vec<(Place, Place, Colour)>,
+    /// Text on the prints, by its top left.
+    captions: Vec<(Place, String)>,
     legend: Vec<(Mark, String)>,
 }
 

@@ -75,6 +75,12 @@ impl Picture {
             )?;
             scene.add_mark(centre, mark, Some(minutia.direction.step()));
         }
+        for (place, text) in &self.captions {
+            let (left, top) = self.locate(&scene, *place)?;
+            scene
+                .texts
+                .push((left as usize, top as usize, text.clone()));
+        }
         scene.add_legend(&self.legend);
         let is_finite = |point: &Point| point.0.is_finite() && point.1.is_finite();
         scene

@@ -7,32 +7,21 @@ use image::codecs::{pnm::PnmDecoder, tiff::TiffDecoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageResult, Limits};
 
+use super::decoded::{Admit, Decoded, check_sample_bytes};
 use super::tiff::Directory;
-use super::{Codec, density, grey, wsq_recode};
-use crate::error::{Error, Result, check_limit};
-use crate::image::MAX_PIXELS;
+use super::{density, fax, grey, jpeg2000, wsq_recode};
+use crate::error::{Error, Result};
+use crate::formats::kind::Codec;
 
-/// The most bytes of samples, before they become grey.
-const MAX_SAMPLE_BYTES: usize = 4 * MAX_PIXELS;
 /// What a decoder may spend on metadata and scratch.
 const SCRATCH_BYTES: u64 = 32 << 20;
-
-/// Grey pixels, turned as a viewer shows them, and the resolution across and down.
-pub(super) struct Decoded {
-    pub pixels: Vec<u8>,
-    pub width: usize,
-    pub height: usize,
-    pub dpi: Option<[f32; 2]>,
-}
-
-/// Decides from the width, height and stated resolution whether decoding may begin.
-type Admit<'a> = &'a dyn Fn(usize, usize, Option<[f32; 2]>) -> Result<()>;
 
 pub(super) fn decode(codec: Codec, bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let reader = Cursor::new(bytes);
     match codec {
         Codec::Wsq => wsq(bytes, admit),
         Codec::Tiff => tiff(bytes, admit),
+        Codec::Jpeg2000 => jpeg2000::decode(bytes, admit),
         Codec::Png => {
             let decoder = PngDecoder::with_limits(reader, limits(0));
             run(codec, decoder, density::png(bytes), admit)
@@ -49,7 +38,7 @@ pub(super) fn decode(codec: Codec, bytes: &[u8], admit: Admit) -> Result<Decoded
 fn wsq(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let malformed = |error| Codec::Wsq.malformed(error);
     let header = wsq_codec::read_info(bytes).map_err(malformed)?;
-    let dpi = header.ppi.map(|ppi| [ppi as f32; 2]);
+    let dpi = density::wsq(&header.comments);
     admit(header.width, header.height, dpi)?;
     let image = match wsq_codec::decode(bytes) {
         Err(error @ wsq_codec::DecodeError::InvalidSegment { marker, .. })
@@ -75,6 +64,9 @@ fn wsq(bytes: &[u8], admit: Admit) -> Result<Decoded> {
 
 fn tiff(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let directory = Directory::first_of(bytes);
+    if let Some(directory) = directory.filter(fax::is_group_3) {
+        return fax::decode(bytes, directory, admit);
+    }
     let dpi = directory.and_then(Directory::dpi);
     let decode = |bytes: &[u8]| {
         run(
@@ -113,11 +105,7 @@ fn run(
     admit(width as usize, height as usize, dpi)?;
     let length = decoder.total_bytes();
     let length_in_memory = usize::try_from(length).unwrap_or(usize::MAX);
-    check_limit(
-        "the decoded size in bytes",
-        length_in_memory,
-        MAX_SAMPLE_BYTES,
-    )?;
+    check_sample_bytes(length_in_memory)?;
     // The samples, and a compressed strip that may be longer than they are.
     decoder.set_limits(limits(3 * length)).map_err(failed)?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);

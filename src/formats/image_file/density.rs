@@ -1,13 +1,33 @@
-//! The resolution that a PNG, BMP or JPEG header states, in dpi across and down.
+//! The resolution that a WSQ, PNG, BMP or JPEG header states, in dpi across and down.
 
 use std::io::Cursor;
 
-use super::Codec;
 use super::tiff::Directory;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::formats::kind::Codec;
 use crate::formats::resolution::CM_PER_INCH;
+use crate::image::{MAX_DPI, MIN_DPI};
 
 pub(super) const INCHES_PER_METRE: f32 = 1.0 / 0.0254;
+
+/// Below this a resolution is a screen's or a placeholder, not a scanner's.
+pub(super) const LEAST_SCANNER_DPI: f32 = 100.0;
+
+/// The `PPI` line of NIST's comment, among a WSQ stream's `comments`. It is often wrong, so
+/// one that is out of range counts as none.
+pub(super) fn wsq(comments: &[Vec<u8>]) -> Option<[f32; 2]> {
+    /// Many streams of NIST's own 500 dpi samples say this.
+    const PLACEHOLDER: f32 = 255.0;
+    let comment = comments.iter().find(|text| text.starts_with(b"NIST_COM"))?;
+    let comment = String::from_utf8_lossy(comment);
+    let ppi = comment.split(['\n', '\0']).find_map(|line| {
+        let mut words = line.split_whitespace();
+        words.next().filter(|&name| name == "PPI")?;
+        words.next()?.parse().ok()
+    });
+    ppi.filter(|&ppi| ppi != PLACEHOLDER && (MIN_DPI..=MAX_DPI).contains(&ppi))
+        .map(|ppi| [ppi; 2])
+}
 
 pub(super) fn png(bytes: &[u8]) -> Option<[f32; 2]> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
@@ -33,6 +53,7 @@ pub(super) fn bmp(bytes: &[u8]) -> Option<[f32; 2]> {
 /// Also refuses a file with no end marker, which the decoder would fill out with grey.
 pub(super) fn jpeg(bytes: &[u8]) -> Result<Option<[f32; 2]>> {
     const START_OF_SCAN: u8 = 0xda;
+    const LOSSLESS_FRAME: u8 = 0xc3;
     const APP0: u8 = 0xe0;
     const APP1: u8 = 0xe1;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
@@ -45,6 +66,7 @@ pub(super) fn jpeg(bytes: &[u8]) -> Result<Option<[f32; 2]>> {
         let end = 2 + usize::from(u16::from_be_bytes([high, low]));
         match (marker, rest.get(4..end)) {
             (START_OF_SCAN, _) | (_, None) => break,
+            (LOSSLESS_FRAME, _) => return Err(Error::Unsupported("lossless JPEG".into())),
             (APP0, Some(segment)) => in_jfif = in_jfif.or_else(|| jfif(segment)),
             (APP1, Some(segment)) => in_exif = in_exif.or_else(|| exif(segment)),
             _ => {}
@@ -54,9 +76,7 @@ pub(super) fn jpeg(bytes: &[u8]) -> Result<Option<[f32; 2]>> {
     if !rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE) {
         return Err(Codec::Jpeg.malformed("it is cut short"));
     }
-    Ok(in_jfif
-        .filter(|[x, _]| *x >= super::LEAST_SCANNER_DPI)
-        .or(in_exif))
+    Ok(in_jfif.filter(|[x, _]| *x >= LEAST_SCANNER_DPI).or(in_exif))
 }
 
 fn jfif(segment: &[u8]) -> Option<[f32; 2]> {

@@ -3,11 +3,7 @@
 use image::ColorType;
 
 use crate::error::{Error, Result};
-
-/// ITU-R BT.601 weights that sum to 256, so that equal channels give exactly their value.
-pub(super) fn luma([red, green, blue]: [u8; 3]) -> u8 {
-    ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue) + 128) >> 8) as u8
-}
+use crate::formats::raw::luma;
 
 pub(super) fn from_samples(samples: Vec<u8>, colour: ColorType) -> Result<Vec<u8>> {
     let channels = colour.channel_count();

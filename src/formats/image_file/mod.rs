@@ -1,55 +1,106 @@
 //! Image files: decoding to grey with a resolution, and PNG writing.
 
 mod decode;
+mod decoded;
 mod density;
+mod fax;
 mod grey;
+mod jpeg2000;
 mod tiff;
 mod wsq_recode;
 
-use std::panic::{UnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, UnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::file::Codec;
-use super::{FileKind, ImageFile, ResolutionSource, read_file};
+use self::decoded::{Admit, Decoded};
+use self::density::LEAST_SCANNER_DPI;
+use super::contents::parts;
+use super::file::read_file;
+use super::kind::{Codec, FileKind};
+use super::part::{Content, StoredImage};
+use super::raw::Depth;
+use super::resolution::{ImageFile, ResolutionSource};
 use crate::error::{Error, Result};
 use crate::image::{Image, MAX_DPI, MIN_DPI, STANDARD_DPI};
 
-/// Below this a resolution is a screen's or a placeholder, not a scanner's.
-const LEAST_SCANNER_DPI: f32 = 100.0;
 /// Two resolutions within this ratio are one, rounded differently.
 const SQUARE_RATIO: f32 = 1.005;
 
 impl ImageFile {
-    /// Decodes WSQ, PNG, TIFF, BMP, JPEG or PGM, told apart by content.
+    /// Decodes WSQ, PNG, TIFF, BMP, JPEG, JPEG 2000 or PGM, told apart by content: alone, in base64,
+    /// or as the only image of an ISO 19794-4 record or an ANSI/NIST-ITL transaction.
     ///
     /// `dpi` overrides whatever the file states. Colour becomes grey, and transparency white.
     pub fn from_bytes(bytes: &[u8], dpi: Option<f32>) -> Result<Self> {
-        FileKind::Image.check_size(bytes.len())?;
-        let codec = Codec::of(bytes).ok_or_else(|| match bytes {
-            [] => Error::InvalidImage("the file is empty".into()),
-            _ => Error::Unsupported("not a WSQ, PNG, TIFF, BMP, JPEG or PGM image".into()),
-        })?;
-        let admit = |width, height, stated| {
-            let (dpi, resolution) = choose_resolution(dpi, stated)?;
-            Image::check_shape(width, height, dpi)?;
-            let (width, height) = square_size(width, height, steps(resolution));
-            Image::check_shape(width, height, dpi)
-        };
-        let decoded = without_panics(codec, || decode::decode(codec, bytes, &admit))?;
-        let (dpi, resolution) = choose_resolution(dpi, decoded.dpi)?;
-        let mut image = Image::new(decoded.pixels, decoded.width, decoded.height, dpi)?;
-        if let ResolutionSource::Resampled { .. } = resolution {
-            let steps = steps(resolution);
-            let size = square_size(image.width(), image.height(), steps);
-            image = Image::new(image.resampled(size, steps), size.0, size.1, dpi)?;
+        if bytes.is_empty() {
+            return Err(Error::InvalidImage("the file is empty".into()));
         }
-        Ok(Self { image, resolution })
+        let parts = parts(FileKind::known(bytes)?, bytes)?;
+        let images = parts.iter().filter_map(|part| match &part.content {
+            Content::Image(image) => Some(image),
+            Content::Minutiae(_) => None,
+        });
+        match Vec::from_iter(images)[..] {
+            [only] => only.decode(dpi),
+            [] => Err(Error::Unsupported("it holds minutiae, not an image".into())),
+            ref all => Err(Error::InvalidArgument(format!(
+                "it holds {} images; open it as a file of several fingers",
+                all.len()
+            ))),
+        }
     }
 
     /// [`from_bytes`](Self::from_bytes) on a file. Errors name it.
     pub fn open(path: impl AsRef<Path>, dpi: Option<f32>) -> Result<Self> {
         let (_, bytes) = read_file(&path)?;
         Self::from_bytes(&bytes, dpi).map_err(|error| error.in_file(path))
+    }
+}
+
+impl StoredImage<'_> {
+    /// The image at `dpi`, or else at its container's resolution, or else at its own.
+    pub(crate) fn decode(&self, dpi: Option<f32>) -> Result<ImageFile> {
+        let stated = |own: Option<[f32; 2]>| self.dpi.filter(is_scanners).or(own);
+        let admit = |width, height, own| {
+            let (dpi, resolution) = choose_resolution(dpi, stated(own))?;
+            Image::check_shape(width, height, dpi)?;
+            let (width, height) = square_size(width, height, steps(resolution));
+            Image::check_shape(width, height, dpi)
+        };
+        let decoded = self.pixels(&admit)?;
+        let (dpi, resolution) = choose_resolution(dpi, stated(decoded.dpi))?;
+        let mut image = Image::new(decoded.pixels, decoded.width, decoded.height, dpi)?;
+        if let ResolutionSource::Resampled { .. } = resolution {
+            let steps = steps(resolution);
+            let size = square_size(image.width(), image.height(), steps);
+            image = Image::new(image.resampled(size, steps), size.0, size.1, dpi)?;
+        }
+        Ok(ImageFile { image, resolution })
+    }
+
+    /// Containers misname their compression, so the bytes decide, unless they are as many as raw
+    /// pixels take.
+    fn pixels(&self, admit: Admit) -> Result<Decoded> {
+        let (bytes, (width, height)) = (&*self.bytes, self.size);
+        let is_raw = |depth: Depth| depth.lengths(self.size).contains(&bytes.len());
+        match (Codec::of(bytes), self.depth) {
+            (Some(codec), depth) if !depth.is_some_and(is_raw) => without_panics(
+                codec,
+                AssertUnwindSafe(|| decode::decode(codec, bytes, admit)),
+            ),
+            (_, Some(depth)) => {
+                admit(width, height, None)?;
+                Ok(Decoded {
+                    pixels: depth.to_grey(bytes, self.size)?,
+                    width,
+                    height,
+                    dpi: None,
+                })
+            }
+            (_, None) => Err(Error::Unsupported(
+                "an image that is compressed in an unknown way".into(),
+            )),
+        }
     }
 }
 
@@ -87,6 +138,10 @@ impl Image {
     }
 }
 
+fn is_scanners(stated: &[f32; 2]) -> bool {
+    (stated.iter()).all(|dpi| dpi.is_finite() && *dpi >= LEAST_SCANNER_DPI)
+}
+
 fn choose_resolution(
     given: Option<f32>,
     stated: Option<[f32; 2]>,
@@ -94,8 +149,7 @@ fn choose_resolution(
     if let Some(dpi) = given {
         return Ok((dpi, ResolutionSource::Caller));
     }
-    let is_scanner = |dpi: &f32| dpi.is_finite() && *dpi >= LEAST_SCANNER_DPI;
-    let Some(stated) = stated.filter(|both| both.iter().all(is_scanner)) else {
+    let Some(stated) = stated.filter(is_scanners) else {
         return Ok((STANDARD_DPI, ResolutionSource::Assumed));
     };
     // Files count per metre or centimetre, so a whole dpi comes back slightly off.
@@ -131,24 +185,6 @@ fn square_size(width: usize, height: usize, steps: [f32; 2]) -> (usize, usize) {
 
 fn without_panics<T>(codec: Codec, decode: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
     catch_unwind(decode).unwrap_or_else(|_| Err(codec.malformed("its decoder panicked")))
-}
-
-impl Codec {
-    fn malformed(self, reason: impl ToString) -> Error {
-        let name = match self {
-            Self::Wsq => "WSQ",
-            Self::Png => "PNG",
-            Self::Tiff => "TIFF",
-            Self::Bmp => "BMP",
-            Self::Jpeg => "JPEG",
-            Self::Pgm => "PGM",
-        };
-        // A decoder's message may span lines, or repeat bytes of the file.
-        Error::malformed(
-            name,
-            reason.to_string().replace(char::is_control, " ").trim(),
-        )
-    }
 }
 
 #[cfg(test)]

@@ -1,16 +1,17 @@
-//! The tags of a TIFF or Exif directory that the decoder does not hand out: resolution and palette.
+//! The tags of a TIFF or Exif directory that the decoder does not hand out.
 
-use super::grey::luma;
+use crate::formats::raw::luma;
 use crate::formats::resolution::CM_PER_INCH;
 
 const BITS_PER_SAMPLE: u16 = 258;
-const PHOTOMETRIC: u16 = 262;
+pub(super) const PHOTOMETRIC: u16 = 262;
 const X_RESOLUTION: u16 = 282;
 const Y_RESOLUTION: u16 = 283;
 const RESOLUTION_UNIT: u16 = 296;
 const COLOUR_MAP: u16 = 320;
 
 const SHORT: u16 = 3;
+const LONG: u16 = 4;
 const RATIONAL: u16 = 5;
 
 const BLACK_IS_ZERO: u8 = 1;
@@ -76,6 +77,22 @@ impl<'a> Directory<'a> {
         let mut indices = self.bytes.to_vec();
         indices[photometric + usize::from(self.is_big_endian)] = BLACK_IS_ZERO;
         Some((indices, std::array::from_fn(grey)))
+    }
+
+    /// The whole number at `index` among the values of `tag`.
+    pub fn number(self, tag: u16, index: usize) -> Option<usize> {
+        let as_short = self.value_of(tag, SHORT).map(|field| (field, 2));
+        let (field, each) = as_short.or_else(|| Some((self.value_of(tag, LONG)?, 4)))?;
+        let count = self.long(field - 4).filter(|&count| index < count)?;
+        let start = if count <= 4 / each {
+            field
+        } else {
+            self.long(field)?
+        };
+        match each {
+            2 => self.short(start + 2 * index).map(usize::from),
+            _ => self.long(start + 4 * index),
+        }
     }
 
     /// Where the value field of `tag` is, if the tag has that type.

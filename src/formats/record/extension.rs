@@ -1,9 +1,9 @@
 //! A view's extension blocks, each a type, a length and data.
 
-use super::cursor::{Cursor, push_u16s};
 use super::minutiae::COORDINATE_MASK;
 use super::{Standard, View};
 use crate::error::{Result, check_limit};
+use crate::formats::cursor::{Cursor, push_u16s};
 
 const HEADER_BYTES: usize = 4;
 const RIDGE_COUNTS: u16 = 1;
@@ -23,9 +23,11 @@ impl View {
     /// The extension blocks, or `None` if a vendor filled their area with something else.
     /// Such an area is still written back as it was.
     pub fn extensions(&self) -> Option<Vec<Extension>> {
-        // Writers disagree on whether a block's length counts its header.
-        let area = &self.extension_area.0;
-        split(area, HEADER_BYTES).or_else(|| split(area, 0))
+        // Writers disagree on whether a block's length counts its header. Where both readings fit,
+        // the wrong one makes a block of type 0, which is reserved, or an empty one out of data.
+        let readings = [HEADER_BYTES, 0].map(|header| split(&self.extension_area.0, header));
+        let is_odd = |block: &Extension| block.kind == 0 || block.data.is_empty();
+        (readings.into_iter().flatten()).min_by_key(|blocks| blocks.iter().any(is_odd))
     }
 
     /// Replaces the extension blocks. Standard ones are laid out as `standard` has them.
@@ -65,6 +67,9 @@ fn converted(
 ) -> Option<Extension> {
     match block.kind {
         RIDGE_COUNTS if lost_minutiae => return None,
+        RIDGE_COUNTS if (from == Standard::Iso2011) != (to == Standard::Iso2011) => {
+            block.data = ridge_counts(&block.data, to == Standard::Iso2011)?;
+        }
         ZONAL_QUALITY if from != to => return None,
         CORES_AND_DELTAS if from.is_iso() != to.is_iso() => {
             block.data = cores_and_deltas(&block.data, from, to)?;
@@ -72,6 +77,35 @@ fn converted(
         _ => {}
     }
     Some(block)
+}
+
+/// A method, then two minutiae and the ridges between them. ISO 19794-2:2011 counts from 1, and has
+/// 255 twice for a quadrant or octant with no neighbour, where the others have 0 twice.
+fn ridge_counts(data: &[u8], to_2011: bool) -> Option<Vec<u8>> {
+    const PLACEHOLDER: u8 = 255;
+    let (&method, edges) = data.split_first()?;
+    let (edges, []) = edges.as_chunks() else {
+        return None;
+    };
+    let edge = |&[from, to, count]: &[u8; 3]| match (to_2011, to, count) {
+        (true, 0, 0) if method != 0 => [from, PLACEHOLDER, PLACEHOLDER],
+        (true, ..) => [from, to, count.min(PLACEHOLDER - 2) + 1],
+        (false, _, PLACEHOLDER) => [from, 0, 0],
+        (false, ..) => [from, to, count.saturating_sub(1)],
+    };
+    Some(
+        [method]
+            .into_iter()
+            .chain(edges.iter().flat_map(edge))
+            .collect(),
+    )
+}
+
+/// An `area` whose last block claims one byte more than it has, with that length put right.
+pub(super) fn shortened(area: &[u8]) -> Option<Vec<u8>> {
+    let mut blocks = split(&[area, &[0]].concat(), HEADER_BYTES)?;
+    blocks.last_mut()?.data.pop()?;
+    join(&blocks).ok()
 }
 
 /// Two lists, each a count and then points with no angles or with all: one for a core, three for a

@@ -1,8 +1,8 @@
 //! A view's list of minutiae: a count, then `kind:2 x:14, reserved:2 y:14, angle:8 [quality:8]`.
 
-use super::cursor::{Cursor, push_u16s};
 use super::{MAX_VIEW_MINUTIAE, NOT_REPORTED, Standard, View};
 use crate::error::Result;
+use crate::formats::cursor::{Cursor, push_u16s};
 use crate::formats::writable::check_writable;
 use crate::geometry::{Kind, Minutia};
 
@@ -15,6 +15,22 @@ const KINDS: [Kind; 4] = [
     Kind::Unknown,
 ];
 
+/// The quality that the later editions write where measuring it failed.
+const FAILED: u8 = 255;
+
+/// A minutia's fields as a record has them.
+pub(in crate::formats) struct StoredMinutia {
+    pub x: u16,
+    pub y: u16,
+    pub steps: u8,
+    pub kind: u16,
+    pub quality: u8,
+}
+
+pub(in crate::formats) fn kind_of_code(code: u16) -> Kind {
+    KINDS.get(usize::from(code)).copied().unwrap_or_default()
+}
+
 /// Reads the list into `view`. Only ISO 19794-2:2011 may be without the quality byte.
 pub(super) fn read(
     cursor: &mut Cursor,
@@ -22,28 +38,49 @@ pub(super) fn read(
     has_quality_byte: bool,
     view: &mut View,
 ) -> Result<()> {
-    let mut is_any_reported = false;
-    for _ in 0..cursor.u8()? {
-        let (x, y, angle) = (cursor.u16()?, cursor.u16()?, cursor.u8()?);
-        let quality = if has_quality_byte {
-            cursor.u8()?
-        } else {
-            NOT_REPORTED
-        };
-        is_any_reported |= quality < NOT_REPORTED && quality != unreported(standard);
-        view.minutiae.push(Minutia {
-            x: f32::from(x & COORDINATE_MASK),
-            y: f32::from(y & COORDINATE_MASK),
-            direction: standard.angle(angle),
-            kind: KINDS[usize::from(x >> COORDINATE_BITS)],
-            quality: f32::from(quality.min(100)) / 100.0,
-        });
-    }
-    if !is_any_reported && !view.minutiae.is_empty() {
-        view.has_minutia_quality = false;
-        view.minutiae.iter_mut().for_each(|m| m.quality = 1.0);
-    }
+    let count = cursor.u8()?;
+    let minutia = |_| {
+        let (x, y, steps) = (cursor.u16()?, cursor.u16()?, cursor.u8()?);
+        Ok(StoredMinutia {
+            x: x & COORDINATE_MASK,
+            y: y & COORDINATE_MASK,
+            steps,
+            kind: x >> COORDINATE_BITS,
+            quality: match has_quality_byte {
+                true => cursor.u8()?,
+                false => NOT_REPORTED,
+            },
+        })
+    };
+    let stored = (0..count).map(minutia).collect::<Result<Vec<_>>>()?;
+    view.set_minutiae(&stored, standard);
     Ok(())
+}
+
+impl View {
+    /// Among measured qualities, one that failed is the worst, and one that was not reported is
+    /// half their mean.
+    pub(in crate::formats) fn set_minutiae(&mut self, stored: &[StoredMinutia], from: Standard) {
+        let share = |quality: u8| f32::from(quality.min(100)) / 100.0;
+        let measured = (stored.iter().map(|m| m.quality))
+            .filter(|&quality| quality < NOT_REPORTED && quality != unreported(from));
+        let count = measured.clone().count();
+        let mean = measured.map(share).sum::<f32>() / count as f32;
+        let minutia = |m: &StoredMinutia| Minutia {
+            x: m.x.into(),
+            y: m.y.into(),
+            direction: from.angle(m.steps),
+            kind: kind_of_code(m.kind),
+            quality: match m.quality {
+                _ if count == 0 => 1.0,
+                FAILED => 0.0,
+                NOT_REPORTED => mean / 2.0,
+                quality => share(quality),
+            },
+        };
+        self.minutiae = stored.iter().map(minutia).collect();
+        self.has_minutia_quality = count > 0 || stored.is_empty();
+    }
 }
 
 /// Whether `view` is written with a quality byte for each minutia.

@@ -1,6 +1,6 @@
 //! ISO 19794-2 and ANSI 378 finger minutiae records.
 
-mod cursor;
+mod codes;
 mod extension;
 mod minutiae;
 mod read;
@@ -8,6 +8,7 @@ mod view;
 mod write;
 
 pub use extension::Extension;
+pub(super) use minutiae::{StoredMinutia, kind_of_code};
 pub use view::View;
 
 use crate::geometry::Angle;
@@ -104,6 +105,16 @@ impl Record {
         }
     }
 
+    /// Adds `view`, numbered after the other views of its finger.
+    pub fn add_view(&mut self, mut view: View) {
+        let others = self
+            .views
+            .iter()
+            .filter(|other| other.finger == view.finger);
+        view.number = u8::try_from(others.count()).unwrap_or(u8::MAX);
+        self.views.push(view);
+    }
+
     /// The standard that the record was read as. For a new one, ISO 19794-2:2005.
     pub fn standard(&self) -> Standard {
         self.standard
@@ -121,4 +132,7 @@ pub struct Encoded {
     /// How many standard extension blocks were left out: ridge counts that number dropped
     /// minutiae, and blocks that the other standard lays out differently. Never a vendor's.
     pub dropped_extensions: usize,
+    /// How many finger and impression codes the standard lacks, so that a vaguer one was written:
+    /// a slap becomes an unknown finger, and a latent impression a plain one from paper.
+    pub replaced_codes: usize,
 }

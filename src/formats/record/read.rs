@@ -1,9 +1,9 @@
 //! Tells the four layouts apart and reads them.
 
-use super::cursor::Cursor;
-use super::{MAGIC, NOT_REPORTED, Record, Standard, View, minutiae};
+use super::{MAGIC, NOT_REPORTED, Record, Standard, View, extension, minutiae};
 use crate::error::{Error, Result, check_limit};
-use crate::formats::FileKind;
+use crate::formats::cursor::Cursor;
+use crate::formats::kind::FileKind;
 
 const FORMAT: &str = "ISO or ANSI record";
 const ISO_2005_HEADER_BYTES: u16 = 24;
@@ -13,9 +13,17 @@ pub(super) const MAX_ISO_2011_VIEWS: usize = 352;
 /// Real records, the standards' own examples among them, misstate their length by a few bytes.
 const LENGTH_SLACK: usize = 8;
 
+/// One way to read a record's views.
+#[derive(Clone, Copy)]
+struct Layout {
+    standard: Standard,
+    /// Whether each extension area states one byte more than it has, as the standard's own example.
+    is_area_one_over: bool,
+}
+
 impl Record {
-    /// Reads a record of any of the four standards, told apart by content. Padding may follow it.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    /// Reads a bare record of any of the four standards.
+    pub(in crate::formats) fn read(bytes: &[u8]) -> Result<Self> {
         FileKind::Record.check_size(bytes.len())?;
         let mut cursor = Cursor {
             format: FORMAT,
@@ -33,6 +41,8 @@ impl Record {
                 _ => [Standard::Iso2005, Standard::Ansi2004],
             },
             b"030\0" | b" 30\0" => [Standard::Iso2011, Standard::Ansi2009],
+            // The amendment of 2010 adds finger codes, and leaves the layout as it was.
+            b"035\0" | b" 35\0" => [Standard::Ansi2009; 2],
             version => {
                 return Err(Error::Unsupported(format!(
                     "an ISO or ANSI record of version \"{}\"",
@@ -51,7 +61,9 @@ impl Record {
             (_, Ok((record, 0))) => Ok(record),
             (Ok((_, misfit)), Ok((record, less))) if is_open && less < misfit => Ok(record),
             (Err(_), Ok((record, _))) if is_open => Ok(record),
-            (Err(as_iso), Err(as_ansi)) if is_open => Err(neither(as_iso, as_ansi)),
+            (Err(as_iso), Err(as_ansi)) if likely == Standard::Iso2011 => {
+                Err(neither(as_iso, as_ansi))
+            }
             (first, _) => Ok(first?.0),
         }
     }
@@ -67,6 +79,18 @@ fn neither(as_iso: Error, as_ansi: Error) -> Error {
 
 /// The record, and by how many bytes its contents miss its stated length.
 fn read(bytes: &[u8], standard: Standard) -> Result<(Record, usize)> {
+    let read = |is_area_one_over| {
+        let layout = Layout {
+            standard,
+            is_area_one_over,
+        };
+        read_as(bytes, layout)
+    };
+    read(false).or_else(|error| read(true).ok().filter(|found| found.1 == 0).ok_or(error))
+}
+
+fn read_as(bytes: &[u8], layout: Layout) -> Result<(Record, usize)> {
+    let standard = layout.standard;
     let cursor = &mut Cursor {
         format: standard.name(),
         rest: &bytes[8..],
@@ -89,9 +113,9 @@ fn read(bytes: &[u8], standard: Standard) -> Result<(Record, usize)> {
         (record.vendor, record.product) = (cursor.u16()?, cursor.u16()?);
     }
     record.views = match standard {
-        Standard::Iso2005 | Standard::Ansi2004 => first_edition(cursor, standard),
-        Standard::Ansi2009 => ansi_2009(cursor),
-        Standard::Iso2011 => iso_2011(cursor),
+        Standard::Iso2005 | Standard::Ansi2004 => first_edition(cursor, layout),
+        Standard::Ansi2009 => ansi_2009(cursor, layout),
+        Standard::Iso2011 => iso_2011(cursor, layout),
     }?;
     let used = bytes.len() - cursor.rest.len();
     // A length may also take in the zeros of a fixed-size buffer.
@@ -106,7 +130,7 @@ fn read(bytes: &[u8], standard: Standard) -> Result<(Record, usize)> {
     Ok((record, used.abs_diff(length)))
 }
 
-fn first_edition(cursor: &mut Cursor, standard: Standard) -> Result<Vec<View>> {
+fn first_edition(cursor: &mut Cursor, layout: Layout) -> Result<Vec<View>> {
     let mut shared = View::blank();
     let equipment = cursor.u16()?;
     (shared.capture.compliance, shared.sensor) =
@@ -122,12 +146,12 @@ fn first_edition(cursor: &mut Cursor, standard: Standard) -> Result<Vec<View>> {
             quality: (1..=100).contains(&quality).then_some(quality),
             ..shared.clone()
         };
-        body(cursor, standard, true, view)
+        body(cursor, layout, true, view)
     };
     (0..count).map(view).collect()
 }
 
-fn ansi_2009(cursor: &mut Cursor) -> Result<Vec<View>> {
+fn ansi_2009(cursor: &mut Cursor, layout: Layout) -> Result<Vec<View>> {
     let mut shared = View::blank();
     (shared.capture.compliance, shared.sensor) = (cursor.u8()? & 0xf0, cursor.u16()?);
     let [count, _reserved] = cursor.array()?;
@@ -136,20 +160,20 @@ fn ansi_2009(cursor: &mut Cursor) -> Result<Vec<View>> {
         [view.finger, view.number, view.impression] = cursor.array()?;
         set_quality(&mut view, cursor.array()?);
         size_and_resolution(cursor, &mut view)?;
-        body(cursor, Standard::Ansi2009, true, view)
+        body(cursor, layout, true, view)
     };
     (0..count).map(view).collect()
 }
 
-fn iso_2011(cursor: &mut Cursor) -> Result<Vec<View>> {
+fn iso_2011(cursor: &mut Cursor, layout: Layout) -> Result<Vec<View>> {
     let (count, has_certificates) = (cursor.u16()?, cursor.u8()? != 0);
     check_limit("the number of views", count.into(), MAX_ISO_2011_VIEWS)?;
     (0..count)
-        .map(|_| iso_2011_view(cursor, has_certificates))
+        .map(|_| iso_2011_view(cursor, layout, has_certificates))
         .collect()
 }
 
-fn iso_2011_view(cursor: &mut Cursor, has_certificates: bool) -> Result<View> {
+fn iso_2011_view(cursor: &mut Cursor, layout: Layout, has_certificates: bool) -> Result<View> {
     let (before, length) = (cursor.rest.len(), cursor.u32()?);
     let mut view = View::blank();
     (view.capture.time_and_sensor, view.sensor) = (cursor.array()?, cursor.u16()?);
@@ -163,10 +187,10 @@ fn iso_2011_view(cursor: &mut Cursor, has_certificates: bool) -> Result<View> {
     [view.finger, view.number] = cursor.array()?;
     (view.x_resolution, view.y_resolution) = (cursor.u16()?, cursor.u16()?);
     (view.impression, view.width, view.height) = (cursor.u8()?, cursor.u16()?, cursor.u16()?);
-    let layout = cursor.u8()?;
-    view.capture.ending_placement = layout & 0x0f;
-    let view = match layout >> 4 {
-        bytes @ (5 | 6) => body(cursor, Standard::Iso2011, bytes == 6, view)?,
+    let length_and_placement = cursor.u8()?;
+    view.capture.ending_placement = length_and_placement & 0x0f;
+    let view = match length_and_placement >> 4 {
+        bytes @ (5 | 6) => body(cursor, layout, bytes == 6, view)?,
         bytes => return Err(cursor.malformed(format!("a minutia has {bytes} bytes, not 5 or 6"))),
     };
     let used = before - cursor.rest.len();
@@ -190,12 +214,19 @@ fn size_and_resolution(cursor: &mut Cursor, view: &mut View) -> Result<()> {
 /// The minutiae and the extension area, with which a view ends in every standard.
 fn body(
     cursor: &mut Cursor,
-    standard: Standard,
+    layout: Layout,
     has_quality_byte: bool,
     mut view: View,
 ) -> Result<View> {
-    minutiae::read(cursor, standard, has_quality_byte, &mut view)?;
-    let length = cursor.u16()?;
-    view.extension_area = (cursor.take(length.into())?.to_vec(), standard);
+    minutiae::read(cursor, layout.standard, has_quality_byte, &mut view)?;
+    let area = match usize::from(cursor.u16()?) {
+        length @ 1.. if layout.is_area_one_over => {
+            let area = cursor.take(length - 1)?;
+            extension::shortened(area).unwrap_or_else(|| area.to_vec())
+        }
+        length => cursor.take(length)?.to_vec(),
+    };
+    view.extension_area = (area, layout.standard);
+    view.capture.read_as = Some(layout.standard);
     Ok(view)
 }

@@ -2,12 +2,9 @@
 
 use super::{Standard, UNKNOWN_VENDOR};
 use crate::error::{Error, Result};
-use crate::formats::resolution::CM_PER_INCH;
+use crate::formats::resolution::{CM_PER_INCH, per_centimetre, round_dpi};
 use crate::geometry::{Minutia, check_minutiae};
 use crate::image::{Image, MAX_DPI, MIN_DPI};
-
-/// Scanners' resolutions are multiples of this, which a whole number per centimetre blurs.
-const ROUND_DPI: f32 = 50.0;
 
 /// One impression of one finger.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +39,8 @@ pub struct View {
 /// Fields that are only carried from reading to writing.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Capture {
+    /// The standard whose finger and impression codes the view has, if it came from a record.
+    pub read_as: Option<Standard>,
     /// The sensor's compliance flags, in the top four bits.
     pub compliance: u8,
     /// The vendor and algorithm of the view's quality.
@@ -86,7 +85,7 @@ impl View {
         })
     }
 
-    pub(super) fn blank() -> Self {
+    pub(in crate::formats) fn blank() -> Self {
         let [high, low] = UNKNOWN_VENDOR.to_be_bytes();
         let mut time_and_sensor = [0; 12];
         time_and_sensor[..9].fill(0xff); // An unknown date and time.
@@ -103,6 +102,7 @@ impl View {
             quality: None,
             sensor: 0,
             capture: Capture {
+                read_as: None,
                 compliance: 0,
                 quality_source: [high, low, 0, 1],
                 time_and_sensor,
@@ -154,17 +154,7 @@ impl View {
     }
 }
 
-fn per_centimetre(dpi: f32) -> u16 {
-    (dpi / CM_PER_INCH).round() as u16
-}
-
 fn dpi_of(resolution: u16) -> Option<f32> {
-    let exact = f32::from(resolution) * CM_PER_INCH;
-    let round = (exact / ROUND_DPI).round() * ROUND_DPI;
-    let dpi = if (round - exact).abs() < CM_PER_INCH {
-        round
-    } else {
-        exact.round()
-    };
+    let dpi = round_dpi(f32::from(resolution) * CM_PER_INCH);
     (MIN_DPI..=MAX_DPI).contains(&dpi).then_some(dpi)
 }

@@ -1,9 +1,10 @@
 //! Writes the four layouts.
 
-use super::cursor::push_u16s;
+use super::codes::Codes;
 use super::read::MAX_ISO_2011_VIEWS;
 use super::{Encoded, MAGIC, NOT_REPORTED, Record, Standard, View, extension, minutiae};
 use crate::error::{Error, Result, check_limit};
+use crate::formats::cursor::push_u16s;
 
 /// The magic and the version.
 const PREFIX_BYTES: usize = 8;
@@ -11,6 +12,8 @@ const PREFIX_BYTES: usize = 8;
 impl Record {
     /// The record in `standard`. A view of more than 255 minutiae keeps the best, and the result
     /// says so. Details of capture that the standard has no field for are left out.
+    ///
+    /// Finger and impression codes are translated. ISO 19794-2:2005 refuses a contactless view.
     pub fn encode(&self, standard: Standard) -> Result<Encoded> {
         let is_iso_2011 = standard == Standard::Iso2011;
         let most_views = if is_iso_2011 {
@@ -23,6 +26,7 @@ impl Record {
             bytes: Vec::new(),
             dropped_minutiae: 0,
             dropped_extensions: 0,
+            replaced_codes: 0,
         };
         if !standard.is_iso() {
             push_u16s(&mut out.bytes, &[self.vendor, self.product]);
@@ -68,7 +72,7 @@ fn first_edition(out: &mut Encoded, standard: Standard, views: &[View]) -> Resul
         )));
     }
     let largest = |side: fn(&View) -> u16| views.iter().map(side).max().unwrap_or(0);
-    // A sensor or impression code that is too wide for this edition becomes the default.
+    // A sensor code that is too wide for this edition becomes the default.
     let sensor = if first.sensor <= 0x0fff {
         first.sensor
     } else {
@@ -83,14 +87,10 @@ fn first_edition(out: &mut Encoded, standard: Standard, views: &[View]) -> Resul
     out.bytes.extend([views.len() as u8, 0]);
     for view in views {
         check_limit("a view's number", view.number.into(), 0x0f)?;
-        let impression = if view.impression <= 0x0f {
-            view.impression
-        } else {
-            0
-        };
+        let (finger, impression) = codes(out, view, standard)?;
         let quality = view.quality.filter(|&quality| quality <= 100).unwrap_or(0);
         out.bytes
-            .extend([view.finger, view.number << 4 | impression, quality]);
+            .extend([finger, view.number << 4 | impression, quality]);
         body(out, standard, view)?;
     }
     Ok(())
@@ -104,8 +104,8 @@ fn ansi_2009(out: &mut Encoded, views: &[View]) -> Result<()> {
     push_u16s(&mut out.bytes, &[sensor]);
     out.bytes.extend([views.len() as u8, 0]);
     for view in views {
-        out.bytes
-            .extend([view.finger, view.number, view.impression]);
+        let (finger, impression) = codes(out, view, Standard::Ansi2009)?;
+        out.bytes.extend([finger, view.number, impression]);
         out.bytes.extend(quality_block(view));
         push_u16s(
             &mut out.bytes,
@@ -128,6 +128,7 @@ fn iso_2011(out: &mut Encoded, views: &[View]) -> Result<()> {
     push_u16s(&mut out.bytes, &[views.len() as u16]);
     out.bytes.push(has_certificates.into());
     for view in views {
+        let (finger, impression) = codes(out, view, Standard::Iso2011)?;
         let (start, capture, bytes) = (out.bytes.len(), &view.capture, &mut out.bytes);
         bytes.extend([0; 4]);
         bytes.extend(capture.time_and_sensor);
@@ -141,9 +142,9 @@ fn iso_2011(out: &mut Encoded, views: &[View]) -> Result<()> {
         if has_certificates {
             push_list(bytes, &capture.certificates);
         }
-        bytes.extend([view.finger, view.number]);
+        bytes.extend([finger, view.number]);
         push_u16s(bytes, &[view.x_resolution, view.y_resolution]);
-        bytes.push(view.impression);
+        bytes.push(impression);
         push_u16s(bytes, &[view.width, view.height]);
         let minutia_bytes = 5 + u8::from(minutiae::has_quality_byte(view, Standard::Iso2011));
         bytes.push(minutia_bytes << 4 | capture.ending_placement);
@@ -152,6 +153,13 @@ fn iso_2011(out: &mut Encoded, views: &[View]) -> Result<()> {
         out.bytes[start..][..4].copy_from_slice(&length.to_be_bytes());
     }
     Ok(())
+}
+
+/// The view's finger and impression in `standard`.
+fn codes(out: &mut Encoded, view: &View, standard: Standard) -> Result<(u8, u8)> {
+    let codes = Codes::of(view, standard)?;
+    out.replaced_codes += codes.replaced;
+    Ok((codes.finger, codes.impression))
 }
 
 fn quality_block(view: &View) -> [u8; 5] {

@@ -1,8 +1,12 @@
 //! Writes a few small, valid files for each target into the folder that is its argument.
 
+#[path = "../../../containers/mod.rs"]
+mod containers;
+
 use std::io::Cursor;
 use std::path::Path;
 
+use base64::prelude::*;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use minutia::formats::{Extension, MinFile, Record, Standard, View, XytForm, write_xyt};
 use minutia::learn::{Bayes, Fisher, LabelledFeatures, Mlp};
@@ -26,6 +30,7 @@ fn main() {
         ("text", text(&minutiae)),
         ("records", records(&minutiae)),
         ("images", images()),
+        ("containers", in_containers(&minutiae)),
         ("stored", stored(&minutiae)),
     ] {
         let folder = Path::new(&root).join(target);
@@ -103,7 +108,30 @@ fn images() -> Vec<Vec<u8>> {
             .unwrap(),
     );
     files.push(wsq_codec::encode(&pixels, 96, 96, &Default::default()).unwrap());
+    files.push(include_bytes!("../../../golden/images/ramp.j2k").into());
+    files.push(include_bytes!("../../../golden/images/generated.jp2").into());
+    files.push(include_bytes!("../../../golden/images/group3-2d.tif").into());
     files
+}
+
+fn in_containers(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    use containers::*;
+    let image = [Stored::raw(3, &[7; 9])];
+    let (record, card) = (
+        BASE64_STANDARD.encode(&records(minutiae)[0]),
+        compact_card(minutiae),
+    );
+    let length = card.len() as u8;
+    vec![
+        transaction(&[type_4(&image[0]), type_9(minutiae, 1)]),
+        transaction(&[tagged_image(14, &image[0], &[(18, b"9\x1fXX")])]),
+        iso_2005(&image, false),
+        iso_2005(&image, true),
+        iso_2011(&image),
+        format!("<?xml?><a b='{record}'>{record}&#xD;</a>").into(),
+        record.into(),
+        [&[0x7f, 0x2e, length + 2, 0x81, length], &card[..]].concat(),
+    ]
 }
 
 /// The palette and the pixels share their bytes, and the resolutions are unequal.
