@@ -75,7 +75,10 @@ impl Scores {
         }
         rows.retain(|row| row.names[0] != row.names[1]);
         if rows.is_empty() {
-            return Err(Error::malformed(FORMAT, "it holds no scores"));
+            return Err(match &headers[..] {
+                [_, .., (line, reason)] => line.error(FORMAT, reason),
+                _ => Error::malformed(FORMAT, "it holds no scores"),
+            });
         }
         let names: BTreeSet<&str> = rows.iter().flat_map(|row| row.names).collect();
         // A header that names a print is a row with a bad score.
@@ -220,6 +223,7 @@ mod tests {
         for (text, line) in [
             ("a_1 a_2 4\n\na_1 b_1 high", 3),
             ("a_1 a_2\n", 1),
+            ("a b score kind\na_1 a_2 4 genuine", 2),
             ("a_1 a_2 4,5\n", 1),
             ("a_1 a_2 high\na_1 b_1 4", 1),
             ("a_1,a_2,4\n,b_1,4", 2),

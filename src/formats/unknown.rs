@@ -53,7 +53,7 @@ fn likeness(head: &[u8]) -> Option<String> {
         _ if text.len() >= 40 && text.chars().all(is_base64) => {
             "base64 of an unknown kind, such as a vendor's own template"
         }
-        _ => "text of an unknown kind, with no rows of x y theta [quality]",
+        _ => "text of an unknown kind, which does not start with a row of x y theta [quality]",
     };
     Some(likeness.into())
 }

@@ -56,7 +56,10 @@ fn add_from_xml(xml: &str, files: &mut Vec<Vec<u8>>) -> Result<()> {
         match reader.read_event().map_err(malformed)? {
             Event::Text(more) => text += &more,
             Event::CData(more) => text += &more,
-            Event::GeneralRef(entity) => text.extend(entity.resolve_char_ref().map_err(malformed)?),
+            // A named entity ends a text as a tag does, so XML that is escaped in XML is read too.
+            Event::GeneralRef(entity) if entity.starts_with('#') => {
+                text.extend(entity.resolve_char_ref().map_err(malformed)?);
+            }
             Event::Eof => return add(&text, files),
             event => {
                 add(&std::mem::take(&mut text), files)?;

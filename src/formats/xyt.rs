@@ -126,16 +126,15 @@ pub fn looks_like_m1(minutiae: &[Minutia]) -> bool {
     thetas.len() >= TELLING_THETAS && thetas.last() < Some(&180)
 }
 
-/// Whether text that starts with `head` is meant as xyt: it has a header, a row, or nothing at all.
+/// Whether text that starts with `head` is meant as xyt: first comes a header, a row, or nothing.
 pub(super) fn is_start(head: &str) -> bool {
-    let is_row = |line: Line| {
-        let fields = fields(line.text);
-        let is_number = |field: &&str| field.replace(',', ".").parse::<f32>().is_ok();
-        is_header(&line) || (matches!(fields.len(), 3 | 4) && fields.iter().all(is_number))
+    let Some(first) = text::lines(head).find(|line| !fields(line.text).is_empty()) else {
+        // Raw pixels that start with the grey of `#` would pass for a comment.
+        return !head.contains(char::REPLACEMENT_CHARACTER);
     };
-    // Raw pixels that start with the grey of `#` would pass for a comment.
-    let is_empty = text::lines(head).next().is_none() && !head.contains('\u{fffd}');
-    is_empty || text::lines(head).any(is_row)
+    let fields = fields(first.text);
+    let is_number = |field: &&str| field.replace(',', ".").parse::<f32>().is_ok();
+    is_header(&first) || (matches!(fields.len(), 3 | 4) && fields.iter().all(is_number))
 }
 
 /// A line has one kind of separator, so that a decimal comma is never taken for one.

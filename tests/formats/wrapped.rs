@@ -25,6 +25,10 @@ fn wrappings(bytes: &[u8]) -> Vec<Vec<u8>> {
         format!("<a:T xmlns:a='x'>\n  {}\n</a:T>", lines.join("&#xD;\n  ")),
         format!("<!-- a finger --><T><![CDATA[{plain}]]></T>"),
         format!("<T name='R&amp;D' data='{plain}'/>"),
+        format!(
+            "<soap>{}</soap>",
+            xml.replace('<', "&lt;").replace('>', "&gt;")
+        ),
         xml.clone(),
     ];
     let mut all = Vec::from(texts.map(String::into_bytes));
@@ -75,6 +79,7 @@ fn a_file_that_cannot_be_read_is_called_what_it_looks_like() {
             b"1,2,3,4,5,6,7\n8,9,10,11,12,13,14\n",
             "text of an unknown kind",
         ),
+        (b"day,low,high\n1,2,3\n", "text of an unknown kind"),
         (&[0xe0; 600], "unknown kind"),
         (&[b"#".as_slice(), &[0xe0; 600]].concat(), "unknown kind"),
         (b"Rk1SACAyMAAAAAAYAAAAAAAAAAAA*AAA", "malformed base64"),
