@@ -146,6 +146,28 @@ fn an_image_is_refused_from_its_header() {
 }
 
 #[test]
+fn jpeg_2000_of_tiny_tiles_or_precincts_is_refused_from_its_header() {
+    let [plain, ..] = claiming(2000);
+    let mut tiled = plain.clone();
+    tiled[24..32].copy_from_slice(&[0, 0, 0, 2].repeat(2));
+    assert_over_limit(|| ImageFile::from_bytes(&tiled, None));
+
+    let at = plain
+        .windows(2)
+        .position(|marker| marker == [0xff, 0x52])
+        .unwrap();
+    let (end, resolutions) = (at + 2 + usize::from(plain[at + 3]), plain[at + 9] + 1);
+    let mut fine = [
+        &plain[..end],
+        &vec![0x11; resolutions.into()],
+        &plain[end..],
+    ]
+    .concat();
+    (fine[at + 3], fine[at + 4]) = (plain[at + 3] + resolutions, 1);
+    assert_over_limit(|| ImageFile::from_bytes(&fine, None));
+}
+
+#[test]
 fn too_many_minutiae_or_views_are_refused_before_they_are_read() {
     let rows = "1 2 3\n".repeat(100 * MAX_MINUTIAE);
     assert_over_limit(|| read_xyt(rows.as_bytes(), XytForm::M1));

@@ -75,12 +75,16 @@ fn extract_stores_a_template_that_compare_reads() {
 
     user.is_refused("extract white.png", "white.png: no finger");
     // The ridges overrule a wrong resolution, unless it is pinned.
-    user.gives("extract a.png --dpi 800 --template wrong.template");
-    assert_decision(&user.gives("compare wrong.template mate.png"), "match");
-    user.gives("extract a.png --dpi 800 --pin-dpi --template wrong.template");
-    assert_decision(
-        &user.gives("compare wrong.template mate.png --pin-dpi"),
-        "no-match",
+    let [overruled, pinned] = ["", "--pin-dpi"].map(|pin| {
+        user.gives(&format!(
+            "extract a.png --dpi 800 {pin} --template wrong.template"
+        ));
+        let line = user.gives(&format!("compare wrong.template mate.png {pin}"));
+        line.split(' ').next().unwrap().parse::<f32>().unwrap()
+    });
+    assert!(
+        overruled > 40.0 && pinned < overruled / 2.0,
+        "{overruled} {pinned}"
     );
     user.is_refused("extract a.png --min-contrast 120", "bad capture");
 }

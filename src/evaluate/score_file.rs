@@ -67,8 +67,14 @@ impl Scores {
                     rows.extend(parsed.ok().filter(Row::has_print))
                 }
                 Ok(row) => rows.push(row),
-                Err(reason) if rows.is_empty() && is_header(&fields) => {
-                    headers.push((line, reason))
+                // A title of two words and a year has passed for a row.
+                Err(reason)
+                    if is_header(&fields)
+                        && rows.len() <= 1
+                        && !rows.iter().any(Row::has_print) =>
+                {
+                    rows.clear();
+                    headers.push((line, reason));
                 }
                 Err(reason) => return Err(line.error(FORMAT, reason)),
             }
@@ -122,7 +128,7 @@ impl Scores {
 }
 
 impl Row<'_> {
-    /// Tells a row whose first name starts with `#` from a comment that ends in a number.
+    /// Tells a row whose first name starts with `#` from a comment or a title that ends in a number.
     fn has_print(&self) -> bool {
         self.names[0] != "#" && self.names.iter().any(|&name| finger_of(name) != name)
     }

@@ -5,14 +5,19 @@ use image::ColorType;
 
 use super::decoded::{Admit, Decoded, check_sample_bytes};
 use super::density::INCHES_PER_METRE;
-use super::grey;
+use super::{grey, jpeg2000_limits};
 use crate::error::{Error, Result};
 use crate::formats::kind::Codec;
 
+const START_OF_CODESTREAM: [u8; 4] = [0xff, 0x4f, 0xff, 0x51];
 const END_OF_CODESTREAM: [u8; 2] = [0xff, 0xd9];
 
 pub(super) fn decode(bytes: &[u8], admit: Admit) -> Result<Decoded> {
     let malformed = |error| Codec::Jpeg2000.malformed(error);
+    let start = bytes
+        .windows(4)
+        .position(|marks| marks == START_OF_CODESTREAM);
+    jpeg2000_limits::check(&bytes[start.unwrap_or(bytes.len())..])?;
     let image = hayro_jpeg2000::Image::new(bytes, &DecodeSettings::default()).map_err(malformed)?;
     let (width, height, dpi) = (image.width() as usize, image.height() as usize, dpi(bytes));
     admit(width, height, dpi)?;

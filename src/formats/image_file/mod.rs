@@ -6,6 +6,7 @@ mod density;
 mod fax;
 mod grey;
 mod jpeg2000;
+mod jpeg2000_limits;
 mod tiff;
 mod wsq_recode;
 
