@@ -74,10 +74,19 @@ fn extract_stores_a_template_that_compare_reads() {
     );
 
     user.is_refused("extract white.png", "white.png: no finger");
-    user.is_refused(
-        "extract a.png --dpi 1200",
-        "contradicts the stated 1200 dpi",
+    // The ridges overrule a wrong resolution, unless it is pinned.
+    let [overruled, pinned] = ["", "--pin-dpi"].map(|pin| {
+        user.gives(&format!(
+            "extract a.png --dpi 800 {pin} --template wrong.template"
+        ));
+        let line = user.gives(&format!("compare wrong.template mate.png {pin}"));
+        line.split(' ').next().unwrap().parse::<f32>().unwrap()
+    });
+    assert!(
+        overruled > 40.0 && pinned < overruled / 2.0,
+        "{overruled} {pinned}"
     );
+    user.is_refused("extract a.png --min-contrast 120", "bad capture");
 }
 
 #[test]
@@ -109,7 +118,7 @@ fn convert_needs_a_size_only_to_leave_the_native_form() {
         "convert a.xyt --to iso",
         "a.xyt: it does not state its image's size: give --size",
     );
-    user.is_refused("convert a.png --to iso", "this is an image");
+    assert!(user.gives("convert a.png --to iso").starts_with("FMR\0"));
 }
 
 #[test]
