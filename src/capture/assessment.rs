@@ -19,7 +19,7 @@ const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
 const BLURRED: Ramp = (0.15, 0.65);
-const OVERLAID: Ramp = (0.13, 0.29);
+const OVERLAID: Ramp = (0.12, 0.45);
 /// The living cells, as a share of this many or of most of a smaller image.
 const LITTLE: Ramp = (1.1, 0.35);
 const ENOUGH_CELLS: f32 = 190.0;

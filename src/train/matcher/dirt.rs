@@ -25,8 +25,8 @@ const SHARING: usize = 20;
 const IMPRESSIONS: usize = 3;
 
 /// Dirty versions of every print, of which one in so many is under marks and the rest on residue.
-const ROUNDS: usize = 10;
-const ROUNDS_PER_MARKED: usize = 5;
+const ROUNDS: usize = 12;
+const ROUNDS_PER_MARKED: usize = 3;
 const JUDGES: usize = 3;
 /// The share of genuine pairs in a batch: the prior that a match is the fingers' own.
 const GENUINE_SHARE: f32 = 0.75;
@@ -61,7 +61,10 @@ pub(super) fn fit_dirt_judges(
         let strangers = listed(&dirty.sharing_marks, [&dirty.round; 2])
             .chain(listed(&dirty.residue_owners, [&dirty.round, clean]));
         cases[0].extend(strangers.filter_map(high));
-        cases[1].extend(listed(&dirty.mates, [&dirty.round, clean]).filter_map(high));
+        // Both of a genuine pair may be dirty too, or that alone would tell the strangers.
+        for other in [clean, &dirty.round] {
+            cases[1].extend(listed(&dirty.mates, [&dirty.round, other]).filter_map(high));
+        }
     }
     let sample = |rng: &mut Rng| match either(&cases, GENUINE_SHARE, rng) {
         (_, 1.0) if rng.bool() => (&weak[rng.usize(..weak.len())], 1.0),
@@ -97,8 +100,9 @@ struct Dirty {
     round: Round,
     /// Both from this round.
     sharing_marks: Vec<[usize; 2]>,
-    /// The second from a clean round: the finger that left the residue, and the print's own.
+    /// The second from a clean round: the finger that left the residue.
     residue_owners: Vec<[usize; 2]>,
+    /// The second from either round.
     mates: Vec<[usize; 2]>,
 }
 
