@@ -270,7 +270,13 @@ proptest! {
         b in any_minutiae(),
         dpi in 250.0..1200.0f32,
     ) {
-        let (a, b) = (bare(&a), Template::from_minutiae(&b, dpi).unwrap());
+        // A list in one spot is refused, unless it is too short to tell.
+        let [a, b] = [(a, 500.0), (b, dpi)].map(|(list, dpi)| match Template::from_minutiae(&list, dpi) {
+            Err(Error::ImplausibleMinutiae(_)) => Template::from_minutiae(&list[..6], dpi),
+            other => other,
+        });
+        prop_assume!(![&a, &b].iter().any(|made| matches!(made, Err(Error::TooFewMinutiae { .. }))));
+        let (a, b) = (a.unwrap(), b.unwrap());
         for b in [&a, &b] {
             let found = a.compare(b).unwrap();
             prop_assert!((0.0..1e4).contains(&found.score) && (0.0..=1.0).contains(&b.quality()));

@@ -205,7 +205,7 @@ fn user_with_data(fingers: u64) -> User {
 #[test]
 fn train_all_fits_scores_to_a_new_descriptor_and_the_other_commands_use_both() {
     let user = user_with_data(18);
-    let listed = user.gives("train all --only geometry --steps 30 --seed 3 --data own --out mine");
+    let listed = user.gives("train all --only geometry --steps 90 --seed 3 --data own --out mine");
     assert_line_starts(&listed, "geometry_scores.model\teer ");
     let manifest = minutia::train::Manifest::open(user.path("mine")).unwrap().0;
     assert!(
@@ -222,7 +222,7 @@ fn train_all_fits_scores_to_a_new_descriptor_and_the_other_commands_use_both() {
 
     // One stage alone gives the same file.
     user.gives(
-        "train geometry-scores --models mine --steps 30 --seed 3 --data own --out again.model",
+        "train geometry-scores --models mine --steps 90 --seed 3 --data own --out again.model",
     );
     assert!(user.read("again.model") == user.read("mine/geometry_scores.model"));
     std::fs::remove_file(user.path("mine/geometry_scores.model")).unwrap();

@@ -19,7 +19,7 @@ const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
 const BLURRED: Ramp = (0.15, 0.65);
-const OVERLAID: Ramp = (0.12, 0.45);
+const OVERLAID: Ramp = (0.13, 0.33);
 /// The living cells, as a share of this many or of most of a smaller image.
 const LITTLE: Ramp = (1.1, 0.35);
 const ENOUGH_CELLS: f32 = 190.0;
@@ -45,8 +45,9 @@ pub(crate) struct Assessment {
 }
 
 impl Assessment {
-    /// Of what is living in `scan`. Only one that has the image to itself can be off centre.
-    pub(super) fn of(scan: &Scan, off_centre: Option<(Edge, f32)>) -> Self {
+    /// Of what is living in `scan`, which may be a part of `whole`. Only one that has the image to
+    /// itself can be off centre.
+    pub(super) fn of(scan: &Scan, whole: &Scan, off_centre: Option<(Edge, f32)>) -> Self {
         let survey = &scan.survey;
         let living = Vec::from_iter(survey.living());
         let mean = |cells: &[usize], value: &dyn Fn(usize) -> f32| {
@@ -62,7 +63,7 @@ impl Assessment {
                 .cells()
                 .filter(|&cell| survey.outline.values[cell] > LIKELY),
         );
-        let enough = ENOUGH_CELLS.min(ENOUGH_SHARE * survey.cells().len() as f32);
+        let enough = ENOUGH_CELLS.min(ENOUGH_SHARE * whole.survey.cells().len() as f32);
         let measures = [
             (
                 Fault::TooFaint,

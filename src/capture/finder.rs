@@ -26,6 +26,10 @@ const MAX_RELATIVE_CONTRAST: f32 = 1.3;
 
 pub(crate) const OUTPUTS: usize = LANES;
 /// The places of the outputs that are used. All but the period are logits.
+#[cfg_attr(
+    not(feature = "train"),
+    expect(dead_code, reason = "a survey takes them in order")
+)]
 pub(crate) mod output {
     /// A finger's ridges, or the mark that one left, are the strongest thing here.
     pub const SKIN: usize = 0;

@@ -51,7 +51,7 @@ pub(crate) fn captures(finder: &Finder, image: &Image) -> Result<Vec<Capture>> {
     if let [only] = &layout.fingers[..] {
         let bounds = bounds(&scan, only, 0.0);
         if (bounds.width * bounds.height) as f32 >= LEAST_SHARE * image.pixels().len() as f32 {
-            let assessment = Assessment::of(&scan, off_centre(&scan, only));
+            let assessment = Assessment::of(&scan, &scan, off_centre(&scan, only));
             layout
                 .rest
                 .iter()
@@ -141,7 +141,7 @@ fn cut_out(
     }
     check_finger(&scan, &crop)?;
     Ok(Capture {
-        assessment: Assessment::of(&scan, off_centre(whole, cells).filter(|_| is_only)),
+        assessment: Assessment::of(&scan, whole, off_centre(whole, cells).filter(|_| is_only)),
         scan,
         origin: (x, y),
         bounds: bounds(whole, cells, 0.0),

@@ -42,6 +42,7 @@ pub(crate) struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
+    #[cfg(feature = "train")]
     pub fn new(ridges: &'a Ridges) -> Self {
         Self::of(ridges, Cow::Owned(ridges.halved(BORDER)))
     }

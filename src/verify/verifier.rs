@@ -15,7 +15,8 @@ const BOZORTH_MINIMUM: usize = 10;
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
     /// The least probability kept. `None` selects for a matcher: it takes the verifier's own,
-    /// lowers it for a print that has few minutiae, and thins the corrected crowds of one that has many.
+    /// lowers it for a print that has few minutiae, and thins the corrected crowds of one that has many,
+    /// as a threshold above the verifier's own does too.
     pub threshold: Option<f32>,
     /// A poor print keeps this many of its best candidates, even below the threshold.
     pub keep_at_least: usize,
@@ -140,7 +141,11 @@ fn keep(
     kept.retain(|kept| evidence.trust(&kept.minutia) > 0.0);
     // Without correction, thinning would cost owners more than dropping gains them.
     let has_moved = |kept: &Kept| kept.minutia.distance_to(&candidates[kept.index]) > 0.0;
-    if options.threshold.is_none() && kept.iter().any(has_moved) {
+    // A stricter threshold must not bring crowds back.
+    let is_thinned = options
+        .threshold
+        .is_none_or(|stated| stated > verifier.threshold());
+    if is_thinned && kept.iter().any(has_moved) {
         thin_crowds(&mut kept, ridges.dpi(), options.keep_at_least);
     }
     kept.sort_by_key(|kept| kept.index);

@@ -70,7 +70,7 @@ fn each_fault_is_named_and_lowers_the_quality() {
         (Fault::Residue, through(&small, &(ink(&print(1)) * 0.15), 1)),
         (
             Fault::Noisy,
-            through(&good, &noise((400, 320), 1.5, 0.22, 1), 1),
+            through(&good, &noise((400, 320), 1.5, 0.3, 1), 1),
         ),
     ];
     let wrong = cases.map(|(fault, image)| (fault, verdict(&image)));

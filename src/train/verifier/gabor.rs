@@ -24,7 +24,7 @@ pub struct GaborTraining {
     pub selection: Selection,
     /// Whether to turn them onto axes along which they are uncorrelated, as the classifier assumes.
     pub decorrelate: bool,
-    /// What [`Verifier::threshold`] will return.
+    /// What [`Verifier::threshold`](crate::verify::Verifier::threshold) will return.
     pub threshold: f32,
     /// Decides the samples that are added to the candidates.
     pub seed: u64,

@@ -16,7 +16,7 @@ use crate::verify::{FusedVerifier, LabelledPrint, WedgeVerifier};
 pub struct WedgeTraining {
     /// The network's sizes, its training, and the seed.
     pub network: MlpOptions,
-    /// What [`Verifier::threshold`] will return.
+    /// What [`Verifier::threshold`](crate::verify::Verifier::threshold) will return.
     pub threshold: f32,
 }
 
@@ -48,7 +48,7 @@ impl WedgeVerifier {
 pub struct FusedTraining {
     /// The network's sizes, its training, and the seed.
     pub network: MlpOptions,
-    /// What [`Verifier::threshold`] will return.
+    /// What [`Verifier::threshold`](crate::verify::Verifier::threshold) will return.
     pub threshold: f32,
 }
 
