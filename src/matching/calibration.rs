@@ -9,7 +9,7 @@ pub const MAX_MEASURED_SCORE: f32 = 40.0;
 const GATE_SLOPE: f32 = 100.0;
 /// The dirt judges leave a pair the usual threshold at this logit, eight times that at so much more,
 /// and never less than the lowest ceiling.
-const DIRT_LOGIT: f32 = -2.0;
+const DIRT_LOGIT: f32 = -1.0;
 const DIRT_SOFTNESS: f32 = 3.0;
 pub(crate) const LOWEST_CEILING: f32 = 20.0;
 
