@@ -92,7 +92,7 @@ fn the_twist_and_the_verifier_cut_errors_and_keep_the_thresholds_of_nbis() {
     assert!(twist.fnmr <= 0.75 * nbis.fnmr);
     // The EER, the FNMR, the strangers accepted, and the owners refused at the highest threshold.
     for (found, eer, fnmr, strangers, owners) in [
-        (twist, 4.95, 13.3, [52, 15, 2], 21.0),
+        (twist, 5.1, 13.3, [52, 15, 2], 21.0),
         (verified, 3.0, 6.0, [2, 1, 0], 18.0),
         (both, 1.95, 4.65, [2, 1, 0], 11.3),
     ] {

@@ -13,6 +13,10 @@ pub(super) const LIKELY: f32 = 0.5;
 pub(crate) const SECOND_LOOK_RATIO: f32 = 1.3;
 /// A minutia is worth nothing where life is less probable than the first, and all from the second on.
 const TRUSTED: (f32, f32) = (0.12, 0.55);
+/// Where some residue is plain, what is in doubt is likely more of it. As its share of the living
+/// cells goes through this range, the logit of life falls by so much.
+const RESIDUE_SEEN: (f32, f32) = (0.01, 0.06);
+const RESIDUE_ODDS: f32 = 2.5;
 /// Descriptors see the ridges in full from this probability of life on.
 const SHOWN: f32 = 0.35;
 /// What is not living is worth hiding if it has this share of the finger's contrast, in this share
@@ -96,17 +100,21 @@ impl Survey {
             outputs = look(of_skin);
         }
         let [skin, live, outline, blurred, overlaid, log_period] = outputs;
-        let [skin, live, outline] = [skin, live, outline].map(|logits| logits.mapped(logistic));
-        Self {
-            skin,
-            live,
-            outline,
+        let mut survey = Self {
+            skin: skin.mapped(logistic),
+            live: live.mapped(logistic),
+            outline: outline.mapped(logistic),
             blurred,
             overlaid,
             log_period,
             contrast,
             size: ridges.size(),
+        };
+        let seen = (survey.residue() - RESIDUE_SEEN.0) / (RESIDUE_SEEN.1 - RESIDUE_SEEN.0);
+        if seen > 0.0 {
+            survey.live = live.mapped(|logit| logistic(logit - RESIDUE_ODDS * seen.min(1.0)));
         }
+        survey
     }
 
     pub(super) fn cells(&self) -> std::ops::Range<usize> {
@@ -169,12 +177,19 @@ impl Survey {
         ((self.live.between(x, y) - TRUSTED.0) / (TRUSTED.1 - TRUSTED.0)).clamp(0.0, 1.0)
     }
 
+    /// The cells that pass `test` for each living one, up to 1.
+    fn share(&self, test: impl Fn(usize) -> bool) -> f32 {
+        let passed = self.cells().filter(|&cell| test(cell)).count();
+        (passed as f32 / self.living().count().max(1) as f32).min(1.0)
+    }
+
+    fn residue(&self) -> f32 {
+        self.share(|cell| self.skin.values[cell] - self.live.values[cell] > LIKELY)
+    }
+
     /// What else than the finger shows.
     pub fn dirt(&self) -> Dirt {
         let living = self.living().count().max(1) as f32;
-        let share = |test: &dyn Fn(usize) -> bool| {
-            (self.cells().filter(|&cell| test(cell)).count() as f32 / living).min(1.0)
-        };
         let least = CLUTTER_CONTRAST * self.contrast_of(self.living());
         Dirt {
             overlay: self
@@ -182,8 +197,8 @@ impl Survey {
                 .map(|cell| logistic(self.overlaid.values[cell]))
                 .sum::<f32>()
                 / living,
-            residue: share(&|cell| self.skin.values[cell] - self.live.values[cell] > LIKELY),
-            clutter: share(&|cell| {
+            residue: self.residue(),
+            clutter: self.share(|cell| {
                 self.skin.values[cell] < TRUSTED.0 && self.contrast.values[cell] > least
             }),
         }

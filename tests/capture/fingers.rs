@@ -97,3 +97,18 @@ fn the_edge_of_a_neighbour_is_left_out_of_the_only_finger() {
     assert_eq!(owners(&template), [0]);
     assert!(template.minutiae().iter().all(|m| m.x < 335.0));
 }
+
+#[test]
+fn an_audit_counts_the_minutiae_of_every_finger() {
+    let pair = pasted(
+        &blank(800, 440),
+        &[(&print(0), 20, 20), (&print(1), 440, 20)],
+    );
+    let unchanged = |image: &Image| {
+        let audit = minutia::evaluate::Audit::new(image, image).unwrap();
+        let found = audit.minutiae(&minutia::Engine::default()).unwrap();
+        assert!(found.changes.is_empty());
+        found.unchanged.len()
+    };
+    assert!(unchanged(&pair) > 3 * unchanged(&print(0)).max(unchanged(&print(1))) / 2);
+}

@@ -1,7 +1,8 @@
 //! The minutiae that processing added, removed or changed.
 
 use super::Audit;
-use crate::error::Result;
+use crate::capture::{Bounds, Fault};
+use crate::error::{Error, Result};
 use crate::extract::Extractor;
 use crate::geometry::Tolerance;
 use crate::geometry::{Minutia, check_minutiae};
@@ -51,15 +52,43 @@ pub struct MinutiaChanges {
     pub changes: Vec<ChangedMinutia>,
 }
 
+/// None for an image with no finger to go by. An extractor that takes one finger is given each in turn.
+fn of_every_finger(extractor: &impl Extractor, image: &Image) -> Result<Vec<Minutia>> {
+    let listed = |found: Result<_>| match found {
+        Ok(features) => {
+            let minutiae: &[Minutia] = AsRef::as_ref(&features);
+            check_minutiae(minutiae).map(|()| minutiae.to_vec())
+        }
+        Err(error) if error.is_bad_capture() => Ok(Vec::new()),
+        Err(error) => Err(error),
+    };
+    let found = extractor.extract(image);
+    if !matches!(found, Err(Error::BadCapture(Fault::SeveralFingers))) {
+        return listed(found);
+    }
+    let mut all = Vec::new();
+    for finger in image.fingers()? {
+        let Bounds {
+            x,
+            y,
+            width,
+            height,
+        } = finger.bounds;
+        let minutiae = listed(extractor.extract(&image.cropped(x, y, width, height)?))?;
+        all.extend(minutiae.into_iter().map(|m| Minutia {
+            x: m.x + x as f32,
+            y: m.y + y as f32,
+            ..m
+        }));
+    }
+    Ok(all)
+}
+
 impl Audit {
     /// Compares what `extractor` finds in the processed image and in the
     /// [`expected`](Self::expected) one, so that the allowed corrections change no minutiae.
     pub fn minutiae(&self, extractor: &impl Extractor) -> Result<MinutiaChanges> {
-        let extract = |image: &Image| match extractor.extract(image) {
-            Ok(features) => check_minutiae(features.as_ref()).map(|()| features.as_ref().to_vec()),
-            Err(error) if error.is_bad_capture() => Ok(Vec::new()),
-            Err(error) => Err(error),
-        };
+        let extract = |image| of_every_finger(extractor, image);
         let (mut before, mut after) = (extract(&self.expected)?, extract(&self.processed)?);
         let dpi = self.processed.dpi();
         let close = take_pairs(&mut before, &mut after, UNCHANGED, dpi);
