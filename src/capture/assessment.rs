@@ -2,7 +2,7 @@
 
 use super::layout::{Extent, centre};
 use super::scan::Scan;
-use super::survey::{LIKELY, by_cell};
+use super::survey::{LIKELY, by_cell, ramp};
 use crate::fault::{Edge, Fault};
 use crate::nn::logistic;
 
@@ -97,9 +97,7 @@ impl Assessment {
         ];
         let off_centre =
             off_centre.map(|(edge, offset)| (Fault::OffCentre(edge), OFF_CENTRE, offset));
-        let severity = |(fault, (fine, bad), value): (Fault, Ramp, f32)| {
-            (fault, ((value - fine) / (bad - fine)).clamp(0.0, 1.0))
-        };
+        let severity = |(fault, ends, value): (Fault, Ramp, f32)| (fault, ramp(ends, value));
         let mut severities = Vec::from_iter(measures.into_iter().chain(off_centre).map(severity));
         severities.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {

@@ -15,6 +15,8 @@ use crate::image::plane::Plane;
 const MAX_FINGERS: usize = 256;
 /// The only finger is cut out, like each of several, if its box has less than this share of the image.
 const LEAST_SHARE: f32 = 0.2;
+/// Of two, one with under this share of the other's quality is a scrap: it takes several faults.
+const SCRAP_QUALITY: f32 = 0.12;
 /// Cells around a finger that are cut out with it.
 const MARGIN: f32 = 1.5;
 
@@ -83,9 +85,13 @@ pub(crate) fn captures(finder: &Finder, image: &Image) -> Result<Vec<Capture>> {
         .iter()
         .map(&mut cut_out)
         .partition(Result::is_ok);
-    if found.is_empty() { refused } else { found }
-        .into_iter()
-        .collect()
+    let kept = if found.is_empty() { refused } else { found };
+    let mut kept = kept.into_iter().collect::<Result<Vec<_>>>()?;
+    if let [a, b] = &kept[..] {
+        let least = SCRAP_QUALITY * a.assessment.quality.max(b.assessment.quality);
+        kept.retain(|capture| capture.assessment.quality >= least);
+    }
+    Ok(kept)
 }
 
 /// The one finger of `image`.

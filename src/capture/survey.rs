@@ -13,10 +13,11 @@ pub(super) const LIKELY: f32 = 0.5;
 pub(crate) const SECOND_LOOK_RATIO: f32 = 1.3;
 /// A minutia is worth nothing where life is less probable than the first, and all from the second on.
 const TRUSTED: (f32, f32) = (0.12, 0.55);
-/// Where some residue is plain, what is in doubt is likely more of it. As its share of the living
-/// cells goes through this range, the logit of life falls by so much.
-const RESIDUE_SEEN: (f32, f32) = (0.01, 0.06);
+/// The logit of life falls by up to so much, as residue's share of the living cells goes through the
+/// first range and a cell's share of the finger's contrast through the second.
 const RESIDUE_ODDS: f32 = 2.5;
+const RESIDUE_SEEN: (f32, f32) = (0.01, 0.06);
+const FAINTER: (f32, f32) = (0.85, 0.55);
 /// Descriptors see the ridges in full from this probability of life on.
 const SHOWN: f32 = 0.35;
 /// What is not living is worth hiding if it has this share of the finger's contrast, in this share
@@ -61,6 +62,11 @@ pub(crate) fn by_cell(coarse: &Plane, (width, height): (usize, usize)) -> Plane 
     let step = (CELL / COARSE_STEP) as f32;
     let shrink = |from, length: usize| Taps::gaussian(from, length.div_ceil(CELL), step, 1.0);
     coarse.filtered(&shrink(coarse.width, width), &shrink(coarse.height, height))
+}
+
+/// From 0 at the first end to 1 at the second.
+pub(super) fn ramp((from, to): (f32, f32), value: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
 /// The contrast of whatever has the most, however little room it takes.
@@ -110,11 +116,26 @@ impl Survey {
             contrast,
             size: ridges.size(),
         };
-        let seen = (survey.residue() - RESIDUE_SEEN.0) / (RESIDUE_SEEN.1 - RESIDUE_SEEN.0);
-        if seen > 0.0 {
-            survey.live = live.mapped(|logit| logistic(logit - RESIDUE_ODDS * seen.min(1.0)));
-        }
+        survey.doubt_faint_cells(&live);
         survey
+    }
+
+    /// Where some residue is plain, what is fainter than the finger is likely more of it.
+    fn doubt_faint_cells(&mut self, logits: &Plane) {
+        let doubt = RESIDUE_ODDS * ramp(RESIDUE_SEEN, self.residue());
+        let mut contrasts = Vec::from_iter(self.living().map(|cell| self.contrast.values[cell]));
+        if doubt > 0.0 && !contrasts.is_empty() {
+            // The strongest fifth may be a pen's stroke or the rim of a hole.
+            let place = contrasts.len() * 4 / 5;
+            let own = contrasts
+                .select_nth_unstable_by(place, f32::total_cmp)
+                .1
+                .max(1.0);
+            for cell in self.cells() {
+                let faintness = ramp(FAINTER, self.contrast.values[cell] / own);
+                self.live.values[cell] = logistic(logits.values[cell] - doubt * faintness);
+            }
+        }
     }
 
     pub(super) fn cells(&self) -> std::ops::Range<usize> {
@@ -174,7 +195,7 @@ impl Survey {
     /// How far a minutia of the caller's image is a living finger's, from 0 to 1.
     pub fn trust(&self, ridges: &Ridges, minutia: &Minutia) -> f32 {
         let (x, y) = self.wave_to_cell(ridges.to_wave(minutia.x, minutia.y));
-        ((self.live.between(x, y) - TRUSTED.0) / (TRUSTED.1 - TRUSTED.0)).clamp(0.0, 1.0)
+        ramp(TRUSTED, self.live.between(x, y))
     }
 
     /// The cells that pass `test` for each living one, up to 1.
