@@ -70,6 +70,7 @@ fn run(filter: &str) -> Result<()> {
     }
     if table.wants("process") {
         processes::compare(&root, &sets)?;
+        processes::batch(&root)?;
     }
     Ok(())
 }

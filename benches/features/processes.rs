@@ -1,17 +1,19 @@
-//! What only a new process shows: the first call, peak memory, and a whole `compare`.
+//! What only a new process shows: the first call, peak memory, and whole commands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use minutia::dataset::Set;
+use minutia::files::{OpenOptions, Wanted};
 use minutia::{Image, Template};
 
 use crate::measure::{children_seconds, peak_bytes, processor_time, resident_bytes};
 use crate::table::{fastest, shown};
 
 const ROUNDS: usize = 15;
+const BATCH: usize = 1000;
 
 /// Each side in a process of its own, so that no size inherits another's memory.
 pub fn growth(sides: &[usize], image: impl Fn(usize) -> Result<Image>) -> Result<()> {
@@ -43,8 +45,7 @@ pub fn extract_alone(path: &Path) -> Result<()> {
 /// `minutia compare` from two PNG files to its answer, against MINDTCT twice and BOZORTH3 once.
 /// Its mean processor time is set against their best, and they are spared start-up and files.
 pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
-    let program = std::env::current_exe()?.with_file_name("../minutia");
+    let program = built_command()?;
     let (mut ours, mut peers) = (Duration::ZERO, Duration::ZERO);
     let before = children_seconds();
     for set in sets {
@@ -69,6 +70,32 @@ pub fn compare(root: &Path, sets: &[Set]) -> Result<()> {
     println!("MINDTCT twice and BOZORTH3 once: {peer}");
     println!("ratio process {:.2}", peers.as_secs_f64() / seconds);
     Ok(())
+}
+
+/// `minutia extract` over many PNG files, against the library's own calls, by processor time.
+pub fn batch(root: &Path) -> Result<()> {
+    let found = OpenOptions::default().find(&[root.join("train")], Wanted::Images);
+    let paths = found.into_iter().take(BATCH).map(|file| Ok(file?.path));
+    let (paths, program) = (paths.collect::<Result<Vec<_>>>()?, built_command()?);
+    let library = fastest(|| Ok(Vec::from_iter(paths.iter().map(Template::from_file))))?;
+    let before = children_seconds();
+    let printed = Command::new(program).arg("extract").args(&paths).output()?;
+    let seconds = children_seconds() - before;
+    ensure!(
+        printed.stdout.len() > 100 * paths.len(),
+        "extract gave too few minutiae"
+    );
+    let times = seconds / library.as_secs_f64();
+    println!(
+        "extract over {} files: {seconds:.2}s, {times:.2} times the library's",
+        paths.len()
+    );
+    Ok(())
+}
+
+fn built_command() -> Result<PathBuf> {
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
+    Ok(std::env::current_exe()?.with_file_name("../minutia"))
 }
 
 fn output(command: &mut Command) -> Result<String> {

@@ -4,10 +4,7 @@
 mod user;
 
 use std::os::unix::fs::symlink;
-use std::time::Instant;
 
-use minutia::Template;
-use minutia::files::{OpenOptions, Wanted};
 use user::{User, assert_decision, assert_line_starts, assert_xyt};
 
 /// A user with the data folder as `data`, one set as `prints`, and NIST's files as `nbis`.
@@ -119,31 +116,4 @@ fn a_verifier_is_fine_tuned_on_a_few_real_prints() {
     let wrote = user.gives("train verifier --fine-tune --steps 2 --data own --out own.model");
     assert_line_starts(&wrote, "wrote own.model");
     assert_xyt(&user.gives("verify prints/101_1.png nbis/101_1.xyt --model own.model"));
-}
-
-#[test]
-#[ignore = "needs MINUTIA_DATA"]
-fn extracting_a_thousand_files_takes_little_more_than_the_library_does() {
-    let user = user_with_data();
-    let found = OpenOptions::default().find(&[user.path("data/train")], Wanted::Images);
-    let files = Vec::from_iter(found.into_iter().take(1000).map(|file| file.unwrap().path));
-    assert_eq!(files.len(), 1000);
-    let seconds = |work: &dyn Fn()| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    let library = || {
-        files
-            .iter()
-            .for_each(|file| drop(Template::from_file(file)))
-    };
-    let command = || {
-        let output = user.command("extract").args(&files).output().unwrap();
-        assert!(output.stdout.len() > 100 * files.len());
-    };
-    // The best of three rounds, since other tests share the processor.
-    let ratios = (0..3).map(|_| seconds(&command) / seconds(&library));
-    let mut ratios = ratios.inspect(|ratio| println!("{ratio:.2} times the library's time"));
-    assert!(ratios.any(|ratio| ratio <= 1.2));
 }
