@@ -20,12 +20,14 @@ const DARK_CONTRAST: f32 = 20.0;
 /// The mean probabilities of blur and of a second finger.
 const BLURRED: Ramp = (0.15, 0.65);
 const OVERLAID: Ramp = (0.13, 0.33);
+/// From so many cells of other marks for each living one, an overlay is taken for such marks.
+const CLUTTERED: f32 = 0.2;
 /// The living cells, as a share of this many or of most of a smaller image.
 const LITTLE: Ramp = (1.1, 0.35);
 const ENOUGH_CELLS: f32 = 190.0;
 const ENOUGH_SHARE: f32 = 0.6;
 /// The cells of residue for each living one.
-const RESIDUE: Ramp = (0.04, 0.2);
+const RESIDUE: Ramp = (0.15, 0.65);
 /// The mean probability that skin shows, inside the finger's outline.
 const NOISY: Ramp = (0.95, 0.7);
 /// The finger's distance from the centre toward a border that it touches, as a share of the image.
@@ -64,6 +66,12 @@ impl Assessment {
                 .filter(|&cell| survey.outline.values[cell] > LIKELY),
         );
         let enough = ENOUGH_CELLS.min(ENOUGH_SHARE * whole.survey.cells().len() as f32);
+        // What crosses the ridges is likely more of the marks that lie around them.
+        let overlaid = if dirt.clutter > CLUTTERED {
+            Fault::Noisy
+        } else {
+            Fault::SeveralFingers
+        };
         let measures = [
             (
                 Fault::TooFaint,
@@ -80,7 +88,7 @@ impl Assessment {
                 BLURRED,
                 mean(&living, &|cell| logistic(survey.blurred.values[cell])),
             ),
-            (Fault::SeveralFingers, OVERLAID, dirt.overlay),
+            (overlaid, OVERLAID, dirt.overlay),
             (Fault::TooLittleFinger, LITTLE, living.len() as f32 / enough),
             (Fault::Residue, RESIDUE, dirt.residue),
             (
@@ -100,12 +108,14 @@ impl Assessment {
         let severity = |(fault, ends, value): (Fault, Ramp, f32)| (fault, ramp(ends, value));
         let mut severities = Vec::from_iter(measures.into_iter().chain(off_centre).map(severity));
         severities.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut faults = Vec::new();
+        for &(fault, severity) in &severities {
+            if severity >= 0.5 && !faults.contains(&fault) {
+                faults.push(fault);
+            }
+        }
         Self {
-            faults: severities
-                .iter()
-                .filter(|(_, severity)| *severity >= 0.5)
-                .map(|(fault, _)| *fault)
-                .collect(),
+            faults,
             quality: severities
                 .iter()
                 .map(|(_, severity)| 1.0 - (1.0 - WORST_QUALITY) * severity)
