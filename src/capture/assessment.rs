@@ -49,7 +49,7 @@ pub(crate) struct Assessment {
 impl Assessment {
     /// Of what is living in `scan`, which may be a part of `whole`. Only one that has the image to
     /// itself can be off centre.
-    pub(super) fn of(scan: &Scan, whole: &Scan, off_centre: Option<(Edge, f32)>) -> Self {
+    pub(crate) fn of(scan: &Scan, whole: &Scan, off_centre: Option<(Edge, f32)>) -> Self {
         let survey = &scan.survey;
         let living = Vec::from_iter(survey.living());
         let mean = |cells: &[usize], value: &dyn Fn(usize) -> f32| {

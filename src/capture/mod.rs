@@ -11,6 +11,7 @@ mod regions;
 pub(crate) mod scan;
 pub(crate) mod survey;
 
+pub(crate) use assessment::Assessment;
 pub use bounds::Bounds;
 pub use finder::Finder;
 pub(crate) use fingers::{Capture, captures, check_finger, only_capture};

@@ -2,7 +2,7 @@
 
 use super::models::Models;
 use crate::capture::scan::Scan;
-use crate::capture::{Capture, check_finger};
+use crate::capture::{Assessment, Capture, check_finger};
 use crate::error::Result;
 use crate::extract::BuiltinExtractor;
 use crate::geometry::{Minutia, check_inside};
@@ -41,6 +41,8 @@ impl Models {
         check_finger(&scan, image)?;
         let mut living = minutiae.to_vec();
         living.retain(|minutia| scan.survey.trust(&scan.ridges, minutia) >= LEAST_TRUST);
-        Template::from_scan(&mut scan, &living, image.dpi(), self.texture())
+        let mut template = Template::from_scan(&mut scan, &living, image.dpi(), self.texture())?;
+        template.capture_quality = Assessment::of(&scan, &scan, None).quality;
+        Ok(template)
     }
 }

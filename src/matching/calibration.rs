@@ -5,6 +5,9 @@ use crate::stored::{Reader, Writer};
 
 /// The highest score that is measured. Beyond it the scale is extrapolated.
 pub const MAX_MEASURED_SCORE: f32 = 40.0;
+/// Fingers that resemble each other make the strangers' tail heavier than its line. So up to this
+/// much is taken off an extrapolated score, and half of that at so far beyond the measured ones.
+const TAIL_CAUTION: (f32, f32) = (7.0, 10.0);
 /// The most that a score can rise for the first unit of the gate's logit past the gate, at its start.
 const GATE_SLOPE: f32 = 100.0;
 /// The dirt judges leave a pair the usual threshold at this logit, eight times that at so much more,
@@ -42,8 +45,10 @@ impl Calibration {
         let judged = match place_among(&self.judge_logits, logit) {
             Some(place) => self.gate_score() + place,
             None => {
-                let beyond = logit - self.judge_logits[self.judge_logits.len() - 1];
-                MAX_MEASURED_SCORE + self.tail_slope * beyond
+                let beyond =
+                    self.tail_slope * (logit - self.judge_logits[self.judge_logits.len() - 1]);
+                let (most, reach) = TAIL_CAUTION;
+                MAX_MEASURED_SCORE + beyond - most * beyond / (beyond + reach)
             }
         };
         // A pair that only just passed scores as one that only just did not.
