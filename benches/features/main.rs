@@ -17,7 +17,6 @@ use image::{GrayImage, ImageFormat};
 use measure::processor_time;
 use minutia::dataset::Set;
 use minutia::evaluate::{Audit, Bootstrap, NamedPrint, Protocol, System};
-use minutia::extract::{BuiltinExtractor, Extractor};
 use minutia::formats::{ImageFile, Record, Standard, View, XytForm, read_xyt, write_xyt};
 use minutia::image::Ridges;
 use minutia::learn::Schedule;
@@ -55,7 +54,7 @@ fn run(filter: &str) -> Result<()> {
     let set = sets.first().context("the data folder has no test sets")?;
     let sides = [SIDES[0], SIDES[3]].map(|side| (format!("{side}x{side}"), side));
     let images = derived(&sides, |&side| mosaic(set, side))?;
-    let found = BuiltinExtractor::default().extract(&images[1].1)?;
+    let found = minutia_nbis::mindtct(&images[1].1)?;
 
     println!("one thread, {} path\n", minutia::simd::path_name());
     let table = Table::start(filter);
@@ -75,20 +74,15 @@ fn run(filter: &str) -> Result<()> {
     Ok(())
 }
 
-/// The middle of a print and its mirror images side by side, so that every size has the same work
-/// for each pixel.
+/// The middles of prints side by side, so that every size has about the same work for each pixel.
 fn mosaic(set: &Set, side: usize) -> Result<Image> {
     const TILE: usize = SIDES[0];
-    let view = set.prints[0].image.view();
-    let folded = |at: usize, length: usize| {
-        let at = at % (2 * TILE);
-        (length - TILE) / 2 + at.min(2 * TILE - 1 - at)
-    };
     let pixel = |i: usize| {
-        view[(
-            folded(i / side, view.nrows()),
-            folded(i % side, view.ncols()),
-        )]
+        let (y, x) = (i / side, i % side);
+        let tile = y / TILE * side.div_ceil(TILE) + x / TILE;
+        let view = set.prints[tile % set.prints.len()].image.view();
+        let within = |at: usize, length: usize| (length - TILE) / 2 + at % TILE;
+        view[(within(y, view.nrows()), within(x, view.ncols()))]
     };
     let pixels = (0..side * side).map(pixel).collect();
     Ok(Image::new(pixels, side, side, 500.0)?)
@@ -103,9 +97,7 @@ fn pixels(table: &Table, images: &Inputs<Image>) -> Result<()> {
     let angle = Angle::from_degrees(33.0);
     table.row("rotate by 33 degrees", images, |image| image.rotated(angle))?;
     table.row("enhance", images, |image| Ok(image.enhanced()))?;
-    let extractor = BuiltinExtractor::default();
-    table.row("extract minutiae", images, |image| extractor.extract(image))?;
-    table.row("template from an image", images, Template::from_image)?;
+    table.row("fingers and their templates", images, Image::fingers)?;
     table.row("audit", images, |image| Audit::new(image, image))
 }
 

@@ -17,7 +17,7 @@ const BATCH: usize = 1000;
 
 /// Each side in a process of its own, so that no size inherits another's memory.
 pub fn growth(sides: &[usize], image: impl Fn(usize) -> Result<Image>) -> Result<()> {
-    println!("\n| Template from an image of | First call | Later calls | A pixel | Peak memory |");
+    println!("\n| Fingers of an image of | First call | Later calls | A pixel | Peak memory |");
     println!("|---|--:|--:|--:|--:|");
     let file = tempfile::NamedTempFile::new()?;
     for &side in sides {
@@ -33,7 +33,7 @@ pub fn extract_alone(path: &Path) -> Result<()> {
     let pixels = std::fs::read(path)?;
     let (count, side) = (pixels.len(), pixels.len().isqrt());
     let (image, before) = (Image::new(pixels, side, side, 500.0)?, resident_bytes());
-    let extract = || Ok(Template::from_image(&image)?);
+    let extract = || Ok(image.fingers()?);
     let first = shown(processor_time(extract)?.0);
     let megabytes = (peak_bytes() - before) / 1e6;
     let later = fastest(extract)?;

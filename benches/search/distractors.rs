@@ -92,6 +92,9 @@ impl Distractors {
         bytes.extend(((source.len() * PACKED) as u32).to_le_bytes());
         source.iter().for_each(|(_, packed)| bytes.extend(packed));
         bytes.extend(self.real[0].texture_model().unwrap_or(0).to_le_bytes());
+        // A faultless capture with ridges of the usual period, not pinned and not dirty.
+        bytes.extend([1f32.to_le_bytes(); 3].as_flattened());
+        bytes.extend([0; 1 + 3 * size_of::<f32>()]);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -120,7 +123,7 @@ fn source(template: &Template) -> Source {
         y: (m.y - y) * scale,
         ..*m
     });
-    // The model's id and the checksum follow the descriptors.
-    let packed = &bytes[bytes.len() - 8 - PACKED * minutiae.len()..];
+    // The resolution, the count, the minutiae and the texture's length come first.
+    let packed = &bytes[HEADER + 4 + 2 + 17 * minutiae.len() + 4..];
     centred.zip(packed.as_chunks().0.iter().copied()).collect()
 }

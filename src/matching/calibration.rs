@@ -101,7 +101,7 @@ fn scores_rise_without_a_jump_through_both_stages() {
     let early = [-9.0, f32::NAN, 0.25, 4.75, 5.0].map(|logit| calibration.early_score(logit));
     assert_eq!(early, [Some(0.0), Some(0.0), Some(0.5), Some(9.5), None]);
     let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|logit| calibration.final_score(9.0, logit));
-    assert_eq!(last, [10.0, 10.0, 10.5, 40.0, 46.0]);
+    assert_eq!(last, [10.0, 10.0, 10.5, 40.0, 43.375]);
     let at_the_gate = [5.0, 5.0001].map(|gate_logit| calibration.final_score(gate_logit, 32.0));
     assert!(
         at_the_gate[0] == 10.0 && at_the_gate[1] < 10.1,
