@@ -116,7 +116,7 @@ impl Figures {
 #[ignore = "needs MINUTIA_DATA"]
 fn templates_from_images_are_accurate_and_calibrated() {
     let figures = figures("built-in", &BUILTIN, &BUILTIN);
-    figures.assert_within(0.6, 1.3);
+    figures.assert_within(0.35, 0.65);
     figures.assert_calibrated();
 }
 
@@ -162,7 +162,7 @@ fn mindtcts_minutiae_alone_beat_bozorth3_on_every_set() {
         [8.96, 16.25],
     ];
     let figures = figures("MINDTCT", &MINDTCT, &MINDTCT);
-    figures.assert_within(3.1, 8.8);
+    figures.assert_within(1.7, 2.8);
     figures.assert_calibrated();
     for (ours, theirs) in figures.errors.iter().zip(BOZORTH3) {
         assert!(ours[0] < theirs[0] && ours[1] < theirs[1], "{figures:.2?}");
@@ -185,7 +185,7 @@ fn other_and_mixed_kinds_are_accurate_and_calibrated() {
     let stripped: Templates = BUILTIN.iter().map(strip).collect();
     // One calibration serves every extractor's minutiae, and is over-cautious for such clean ones.
     let clean = figures("built-in minutiae alone", &stripped, &stripped);
-    clean.assert_within(0.6, 1.3);
+    clean.assert_within(0.55, 0.7);
     assert!(
         clean.worst_fmr <= 0.3 && clean.pooled_fmr <= 0.2,
         "{clean:.3?}"
@@ -195,8 +195,8 @@ fn other_and_mixed_kinds_are_accurate_and_calibrated() {
         figures("built-in against MINDTCT", &BUILTIN, &MINDTCT),
         figures("MINDTCT without qualities", &unrated, &unrated),
     ];
-    for figures in all {
-        figures.assert_within(3.1, 8.8);
+    for (figures, (eer, fnmr)) in all.iter().zip([(0.75, 1.0), (1.5, 2.6), (2.25, 3.9)]) {
+        figures.assert_within(eer, fnmr);
         figures.assert_calibrated();
     }
 }
@@ -204,7 +204,7 @@ fn other_and_mixed_kinds_are_accurate_and_calibrated() {
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn central_crops_degrade_gracefully() {
-    for (side, eer, fnmr) in [(192, 3.0, 6.0), (128, 8.0, 15.0), (96, 18.0, 35.0)] {
+    for (side, eer, fnmr) in [(192, 2.3, 3.2), (128, 5.5, 12.5), (96, 15.0, 29.5)] {
         let crops = each(|LabelledPrint { image, .. }| {
             let (left, top) = ((image.width() - side) / 2, (image.height() - side) / 2);
             Template::from_image(&image.cropped(left, top, side, side)?)
