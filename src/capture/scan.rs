@@ -47,7 +47,8 @@ impl Scan {
     fn at(finder: &Finder, image: &Image, dpi: f32) -> Self {
         let ridges = Ridges::at(image, dpi);
         let halved = ridges.halved(BORDER);
-        let survey = Survey::new(finder, &ridges, (&halved, BORDER));
+        let mut survey = Survey::new(finder, &ridges, (&halved, BORDER));
+        survey.doubt_faint_cells();
         let period = survey.period().map(|period| period * ridges.step());
         Self {
             ridges,

@@ -50,6 +50,7 @@ pub(crate) struct Survey {
     /// Logits, as they are seldom read.
     pub(super) blurred: Plane,
     overlaid: Plane,
+    life: Plane,
     log_period: Plane,
     /// In grey levels.
     pub(super) contrast: Plane,
@@ -106,22 +107,21 @@ impl Survey {
             outputs = look(of_skin);
         }
         let [skin, live, outline, blurred, overlaid, log_period] = outputs;
-        let mut survey = Self {
+        Self {
             skin: skin.mapped(logistic),
             live: live.mapped(logistic),
             outline: outline.mapped(logistic),
+            life: live,
             blurred,
             overlaid,
             log_period,
             contrast,
             size: ridges.size(),
-        };
-        survey.doubt_faint_cells(&live);
-        survey
+        }
     }
 
     /// Where some residue is plain, what is fainter than the finger is likely more of it.
-    fn doubt_faint_cells(&mut self, logits: &Plane) {
+    pub(super) fn doubt_faint_cells(&mut self) {
         let doubt = RESIDUE_ODDS * ramp(RESIDUE_SEEN, self.residue());
         let mut contrasts = Vec::from_iter(self.living().map(|cell| self.contrast.values[cell]));
         if doubt > 0.0 && !contrasts.is_empty() {
@@ -133,7 +133,7 @@ impl Survey {
                 .max(1.0);
             for cell in self.cells() {
                 let faintness = ramp(FAINTER, self.contrast.values[cell] / own);
-                self.live.values[cell] = logistic(logits.values[cell] - doubt * faintness);
+                self.live.values[cell] = logistic(self.life.values[cell] - doubt * faintness);
             }
         }
     }
