@@ -14,6 +14,7 @@
 //! |---|---|
 //! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
 //! | find the fingers of a slap, or what is wrong with a capture | [`Image::fingers`] |
+//! | unlock with a small sensor | [`EnrolledFinger`] |
 //! | search many | [`Gallery`] |
 //! | use models of your own | [`Engine`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
@@ -43,6 +44,7 @@ pub mod matching;
 pub mod pipeline;
 pub mod simd;
 pub mod synthetic;
+pub mod touch;
 #[cfg(feature = "train")]
 pub mod train;
 pub mod twist;
@@ -60,7 +62,7 @@ mod symmetric;
 #[cfg(feature = "evaluate")]
 mod threads;
 
-pub use crate::engine::{Engine, Models};
+pub use crate::engine::{Engine, EnrolledFinger, Models};
 pub use crate::error::{Error, Result};
 pub use crate::gallery::Gallery;
 pub use crate::geometry::{Angle, Kind, MAX_MINUTIAE, Minutia};

@@ -151,7 +151,7 @@ fn offset(cells: &[usize], width: usize, height: usize) -> (f32, f32) {
 }
 
 /// Why a scan has no finger to go by, if it shows the trace of one.
-pub(super) fn why_none(scan: &Scan) -> Option<Fault> {
+pub(crate) fn why_none(scan: &Scan) -> Option<Fault> {
     let (survey, greys) = (&scan.survey, by_cell(&scan.ridges.mean, scan.ridges.size()));
     let lightest = greys.values.iter().copied().fold(0.0, f32::max);
     let blot = Vec::from_iter(

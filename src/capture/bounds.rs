@@ -1,5 +1,8 @@
 //! A box in an image.
 
+use crate::error::Result;
+use crate::image::Image;
+
 /// Whole pixels of the caller's image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
@@ -14,6 +17,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// These pixels of `image`.
+    pub(crate) fn cut_from(self, image: &Image) -> Result<Image> {
+        image.cropped(self.x, self.y, self.width, self.height)
+    }
+
     /// The pixels of an image of `size` that lie between two corners.
     pub(super) fn between(first: (f32, f32), last: (f32, f32), size: (usize, usize)) -> Self {
         let span = |from: f32, to: f32, length: usize| {

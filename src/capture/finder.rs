@@ -65,7 +65,7 @@ impl Finder {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         ModelFile::open(FORMAT, bytes)?.read(&[], |description, weights| {
-            let network = PatchNetwork::read(description, weights, OUTPUTS)?;
+            let network = PatchNetwork::read(description, weights, 1, OUTPUTS)?;
             let design = network.design();
             let architecture = &design.architecture;
             let fits = design.spacing == SPACING as f32

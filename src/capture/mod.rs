@@ -11,7 +11,7 @@ mod regions;
 pub(crate) mod scan;
 pub(crate) mod survey;
 
-pub(crate) use assessment::Assessment;
+pub(crate) use assessment::{Assessment, why_none};
 pub use bounds::Bounds;
 pub use finder::Finder;
 pub(crate) use fingers::{Capture, captures, check_finger, only_capture};

@@ -44,9 +44,10 @@ impl Scan {
         scan
     }
 
-    fn at(finder: &Finder, image: &Image, dpi: f32) -> Self {
+    /// Takes `image` to be of `dpi`, whatever its ridges say.
+    pub fn at(finder: &Finder, image: &Image, dpi: f32) -> Self {
         let ridges = Ridges::at(image, dpi);
-        let halved = ridges.halved(BORDER);
+        let halved = ridges.wave.halved(BORDER);
         let mut survey = Survey::new(finder, &ridges, (&halved, BORDER));
         survey.doubt_faint_cells();
         let period = survey.period().map(|period| period * ridges.step());

@@ -45,7 +45,7 @@ pub(crate) struct Dirt {
 pub(crate) struct Survey {
     /// Probabilities; see [`output`].
     pub(super) skin: Plane,
-    pub(super) live: Plane,
+    pub live: Plane,
     pub(super) outline: Plane,
     /// Logits, as they are seldom read.
     pub(super) blurred: Plane,
@@ -53,7 +53,7 @@ pub(crate) struct Survey {
     life: Plane,
     log_period: Plane,
     /// In grey levels.
-    pub(super) contrast: Plane,
+    pub contrast: Plane,
     /// Of the wave.
     size: (usize, usize),
 }
@@ -66,7 +66,7 @@ pub(crate) fn by_cell(coarse: &Plane, (width, height): (usize, usize)) -> Plane 
 }
 
 /// From 0 at the first end to 1 at the second.
-pub(super) fn ramp((from, to): (f32, f32), value: f32) -> f32 {
+pub(crate) fn ramp((from, to): (f32, f32), value: f32) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
@@ -233,7 +233,9 @@ impl Survey {
         };
         if self.cells().filter(is_clutter).count() as f32 > HIDDEN_SHARE * self.cells().len() as f32
         {
-            ridges.fade(&self.live.mapped(|live| (live / SHOWN).min(1.0)), CELL);
+            ridges
+                .wave
+                .fade(&self.live.mapped(|live| (live / SHOWN).min(1.0)), CELL);
         }
     }
 }

@@ -39,9 +39,18 @@ impl Engine {
     /// Scores that were fitted to other descriptors would mean nothing, and give
     /// [`Error::ModelMismatch`].
     pub fn new(models: Models) -> Result<Self> {
-        for basis in Basis::ALL {
-            let expected = models.scores(basis).descriptor_model();
-            let found = models.descriptor_model(basis);
+        let of_prints = Basis::ALL.map(|basis| {
+            (
+                models.scores(basis).descriptor_model(),
+                models.descriptor_model(basis),
+            )
+        });
+        let of_touches = models
+            .touch_scores()
+            .fitted_to
+            .into_iter()
+            .zip(models.placer().ids());
+        for (expected, found) in of_prints.into_iter().chain(of_touches) {
             if found != expected {
                 return Err(Error::ModelMismatch { expected, found });
             }
@@ -97,7 +106,7 @@ impl Engine {
         self.extractor().extract_with(self.models.finder(), image)
     }
 
-    fn extractor(&self) -> BuiltinExtractor<'_> {
+    pub(super) fn extractor(&self) -> BuiltinExtractor<'_> {
         BuiltinExtractor::new(self.models.verifier())
     }
 

@@ -6,11 +6,15 @@ mod embedded;
     reason = "the file holds the type of its name"
 )]
 mod engine;
+mod enrolled_finger;
 mod enrolment;
 mod found;
 mod models;
+mod touch;
 
 pub use embedded::BuiltinMatcher;
 pub use engine::Engine;
+pub use enrolled_finger::{Addition, EnrolledFinger, MAX_LEARNING_BYTES, TouchComparison};
 pub use found::FoundFinger;
 pub use models::Models;
+pub(crate) use touch::Touch;

@@ -7,6 +7,10 @@ use crate::capture::Finder;
 use crate::error::{Error, Result};
 use crate::formats::read_file;
 use crate::matching::{Basis, GeometryModel, ScoreModel, TextureModel};
+use crate::touch::judge::RidgeJudge;
+use crate::touch::keypoints::KeypointModel;
+use crate::touch::probe::Placer;
+use crate::touch::scores::TouchScores;
 use crate::verify::ConvVerifier;
 
 /// An embedded model is read when it is first used, so a program pays only for those that it needs.
@@ -40,7 +44,7 @@ macro_rules! embedded {
 
 type Put = fn(Models, &[u8]) -> Result<Models>;
 const SCORES: Put = |models, bytes| Ok(models.with_scores(ScoreModel::from_bytes(bytes)?));
-const FILES: [(&str, Put); 6] = [
+const FILES: [(&str, Put); 9] = [
     ("finder.model", |models, bytes| {
         Ok(models.with_finder(Finder::from_bytes(bytes)?))
     }),
@@ -55,6 +59,15 @@ const FILES: [(&str, Put); 6] = [
     }),
     ("geometry_scores.model", SCORES),
     ("texture_scores.model", SCORES),
+    ("keypoints.model", |models, bytes| {
+        Ok(models.with_keypoints(KeypointModel::from_bytes(bytes)?))
+    }),
+    ("ridge_judge.model", |models, bytes| {
+        Ok(models.with_ridge_judge(RidgeJudge::from_bytes(bytes)?))
+    }),
+    ("touch_scores.model", |models, bytes| {
+        Ok(models.with_touch_scores(TouchScores::from_bytes(bytes)?))
+    }),
 ];
 
 /// The models that an [`Engine`](crate::Engine) is made of: the embedded ones, with any of your own
@@ -67,6 +80,9 @@ pub struct Models {
     geometry: Slot<GeometryModel>,
     /// One for each basis.
     scores: [Slot<ScoreModel>; 2],
+    keypoints: Slot<KeypointModel>,
+    ridge_judge: Slot<RidgeJudge>,
+    touch_scores: Slot<TouchScores>,
 }
 
 impl Models {
@@ -80,12 +96,16 @@ impl Models {
             embedded!(ScoreModel, "geometry_scores.model"),
             embedded!(ScoreModel, "texture_scores.model"),
         ],
+        keypoints: embedded!(KeypointModel, "keypoints.model"),
+        ridge_judge: embedded!(RidgeJudge, "ridge_judge.model"),
+        touch_scores: embedded!(TouchScores, "touch_scores.model"),
     };
 
     /// The embedded models, with those in `folder` in their place.
     ///
     /// It reads `finder.model`, `verifier.model`, `texture.model`, `geometry.model`,
-    /// `texture_scores.model` and `geometry_scores.model`. A folder that has none of them is an error.
+    /// `texture_scores.model`, `geometry_scores.model`, `keypoints.model`, `ridge_judge.model` and
+    /// `touch_scores.model`. A folder that has none of them is an error.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let names = FILES.map(|(name, _)| name).join(", ");
         let none = || Error::InvalidArgument(format!("it holds none of {names}")).in_file(&folder);
@@ -145,6 +165,30 @@ impl Models {
         self
     }
 
+    /// With another descriptor of a touch's keypoints. An engine needs touch scores that were fitted to it.
+    pub fn with_keypoints(self, model: KeypointModel) -> Self {
+        Self {
+            keypoints: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
+    /// With another judge of aligned ridges. An engine needs touch scores that were fitted to it.
+    pub fn with_ridge_judge(self, model: RidgeJudge) -> Self {
+        Self {
+            ridge_judge: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
+    /// With other scores for touches.
+    pub fn with_touch_scores(self, model: TouchScores) -> Self {
+        Self {
+            touch_scores: Slot::Own(model.into()),
+            ..self
+        }
+    }
+
     /// The network that finds the fingers.
     pub fn finder(&self) -> &Finder {
         self.finder.get()
@@ -171,6 +215,28 @@ impl Models {
         self.scores[basis as usize].get()
     }
 
+    /// The descriptor of a touch's keypoints.
+    pub fn keypoints(&self) -> &KeypointModel {
+        self.keypoints.get()
+    }
+
+    /// The judge of aligned ridges.
+    pub fn ridge_judge(&self) -> &RidgeJudge {
+        self.ridge_judge.get()
+    }
+
+    /// The heads and the calibration that score a touch.
+    pub fn touch_scores(&self) -> &TouchScores {
+        self.touch_scores.get()
+    }
+
+    pub(crate) fn placer(&self) -> Placer<'_> {
+        Placer {
+            keypoints: self.keypoints(),
+            judge: self.ridge_judge(),
+        }
+    }
+
     /// The id of the model that makes the descriptors of `basis`.
     pub fn descriptor_model(&self, basis: Basis) -> u32 {
         match basis {
@@ -188,6 +254,9 @@ impl std::fmt::Debug for Models {
             .field("texture", &self.texture().id())
             .field("geometry", &self.geometry().id())
             .field("scores", &Basis::ALL.map(|basis| self.scores(basis).id()))
+            .field("keypoints", &self.keypoints().id())
+            .field("ridge_judge", &self.ridge_judge().id())
+            .field("touch_scores", &self.touch_scores().id())
             .finish()
     }
 }

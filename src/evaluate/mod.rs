@@ -19,6 +19,7 @@ mod statistics;
 mod student;
 mod summary;
 mod system;
+mod touches;
 mod worst;
 
 pub use audit::{
@@ -37,4 +38,5 @@ pub use scores::{Failure, RejectionPoint, ScoredPair, Scores};
 pub use statistics::{PValue, PairedTest, holm};
 pub use summary::{Bootstrap, Estimate, Report, Summary};
 pub use system::{Progress, System};
+pub use touches::TouchTest;
 pub use worst::{Doubt, WorstPair};

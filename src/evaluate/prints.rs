@@ -8,7 +8,7 @@ use crate::image::Image;
 
 const MAX_PRINTS: usize = 100_000;
 /// All the pairs of 10,000 prints.
-const MAX_PAIRS: usize = 50_000_000;
+pub(super) const MAX_PAIRS: usize = 50_000_000;
 
 /// A print to measure a system on.
 #[derive(Clone, Debug)]

@@ -35,6 +35,16 @@ pub enum Naming {
     ByFolder,
 }
 
+impl Naming {
+    /// The finger of the print that has this `name`.
+    pub fn finger(self, name: &str) -> &str {
+        match self {
+            Self::ByName => finger_of(name),
+            Self::ByFolder => name.rsplit_once('/').map_or(name, |parts| parts.0),
+        }
+    }
+}
+
 impl Sample {
     /// The `wanted` files in `folder` and below, as [`OpenOptions::find`] gives them.
     ///
@@ -76,10 +86,7 @@ impl Sample {
         let Noted { value, notes } = options.single_prints(&file.path, wanted, engine)?;
         let position = |label: &Label| label.fingers().first().copied().unwrap_or(0);
         let positions = HashSet::<_>::from_iter(value.iter().map(|one| position(&one.1.label)));
-        let person = match naming {
-            Naming::ByName => finger_of(&file.name),
-            Naming::ByFolder => (file.name.rsplit_once('/')).map_or(&*file.name, |parts| parts.0),
-        };
+        let person = naming.finger(&file.name);
         let sample = |(number, Entry { print, label, .. }): (Option<usize>, Entry)| {
             let finger = match (positions.len(), position(&label)) {
                 (1, _) => person.to_owned(),

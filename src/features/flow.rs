@@ -20,6 +20,8 @@ pub(super) const STEP: f32 = 2.0;
 pub(crate) const BORDER: usize = 4;
 /// Samples between the points of the coarse grid that holds the smooth fields.
 const COARSE: usize = 3;
+/// Pixels of the wave between those points.
+pub(crate) const COARSE_PIXELS: f32 = STEP * COARSE as f32;
 /// The structure tensor's window, in samples.
 const TENSOR_SIGMA: f32 = 3.5;
 /// Coherence is pooled over this many coarse points, which carries the mask over cores and deltas.
@@ -44,32 +46,12 @@ pub(crate) struct Flow<'a> {
 impl<'a> Flow<'a> {
     #[cfg(feature = "train")]
     pub fn new(ridges: &'a Ridges) -> Self {
-        Self::of(ridges, Cow::Owned(ridges.halved(BORDER)))
+        Self::of(ridges, Cow::Owned(ridges.wave.halved(BORDER)))
     }
 
-    /// The same, given what [`Ridges::halved`] gave for a [`BORDER`].
+    /// The same, given what [`Wave::halved`](crate::image::Wave::halved) gave for a [`BORDER`].
     pub fn of(ridges: &'a Ridges, wave: Cow<'a, Plane>) -> Self {
-        let shrink = |length: usize| {
-            Taps::gaussian(length, length.div_ceil(COARSE), COARSE as f32, TENSOR_SIGMA)
-        };
-        let (across, down) = (shrink(wave.width), shrink(wave.height));
-        let mut products = Plane::zeros(wave.width, wave.height);
-        let mut pooled = |product| {
-            vectorised!(simd => gradient_products(simd, &wave, product, &mut products));
-            products.filtered(&across, &down)
-        };
-        let (mut cosine, mut sine) = (pooled([1.0, 0.0, -1.0]), pooled([0.0, 2.0, 0.0]));
-        let mut coherence = pooled([1.0, 0.0, 1.0]);
-        for ((energy, cosine), sine) in coherence
-            .values
-            .iter_mut()
-            .zip(&mut cosine.values)
-            .zip(&mut sine.values)
-        {
-            *cosine /= *energy + ENERGY_FLOOR;
-            *sine /= *energy + ENERGY_FLOOR;
-            *energy = (*cosine * *cosine + *sine * *sine).sqrt();
-        }
+        let [cosine, sine, coherence] = orientation(&wave, TENSOR_SIGMA);
         Self {
             ridges,
             wave,
@@ -86,7 +68,7 @@ impl<'a> Flow<'a> {
 
     /// A point of the ridge wave on the coarse grid.
     pub fn wave_to_coarse(&self, x: f32, y: f32) -> (f32, f32) {
-        let ((width, height), step) = (self.ridges.size(), 1.0 / (STEP * COARSE as f32));
+        let ((width, height), step) = (self.ridges.size(), 1.0 / COARSE_PIXELS);
         (
             position(x, width, self.coherence.width, step),
             position(y, height, self.coherence.height, step),
@@ -108,7 +90,7 @@ impl<'a> Flow<'a> {
     /// A coarse point's place in pixels of the ridge wave.
     #[cfg(feature = "train")]
     pub fn coarse_to_wave(&self, x: usize, y: usize) -> (f32, f32) {
-        self.to_wave(&self.coherence, STEP * COARSE as f32, x as f32, y as f32)
+        self.to_wave(&self.coherence, COARSE_PIXELS, x as f32, y as f32)
     }
 
     fn to_wave(&self, grid: &Plane, step: f32, x: f32, y: f32) -> (f32, f32) {
@@ -118,6 +100,31 @@ impl<'a> Flow<'a> {
             position(y, grid.height, height, step),
         )
     }
+}
+
+/// [`Flow::doubled`] and its length, of a `wave` at half resolution, in windows of `sigma` samples.
+pub(crate) fn orientation(wave: &Plane, sigma: f32) -> [Plane; 3] {
+    let shrink =
+        |length: usize| Taps::gaussian(length, length.div_ceil(COARSE), COARSE as f32, sigma);
+    let (across, down) = (shrink(wave.width), shrink(wave.height));
+    let mut products = Plane::zeros(wave.width, wave.height);
+    let mut pooled = |product| {
+        vectorised!(simd => gradient_products(simd, wave, product, &mut products));
+        products.filtered(&across, &down)
+    };
+    let (mut cosine, mut sine) = (pooled([1.0, 0.0, -1.0]), pooled([0.0, 2.0, 0.0]));
+    let mut coherence = pooled([1.0, 0.0, 1.0]);
+    for ((energy, cosine), sine) in coherence
+        .values
+        .iter_mut()
+        .zip(&mut cosine.values)
+        .zip(&mut sine.values)
+    {
+        *cosine /= *energy + ENERGY_FLOOR;
+        *sine /= *energy + ENERGY_FLOOR;
+        *energy = (*cosine * *cosine + *sine * *sine).sqrt();
+    }
+    [cosine, sine, coherence]
 }
 
 /// `a gx² + b gx gy + c gy²` of Scharr's gradient, whose direction is true even for fine ridges.

@@ -113,6 +113,10 @@ impl Image {
         self
     }
 
+    pub(crate) fn is_dpi_pinned(&self) -> bool {
+        self.sensor.is_dpi_pinned
+    }
+
     /// The same pixels with another least contrast, for a sensor whose prints are all very faint.
     ///
     /// Ridges of less than [`MIN_CONTRAST`](super::MIN_CONTRAST) grey levels (their root mean square)

@@ -10,13 +10,15 @@ mod ridges;
 mod rotate;
 mod sensor;
 pub(crate) mod taps;
+mod wave;
 
 pub use enhance::Enhancer;
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-pub(crate) use ridges::{COARSE_STEP, RIDGES_VERSION, WAVE_LIMIT, typical_variance};
+pub(crate) use ridges::{COARSE_STEP, RIDGES_VERSION, typical_variance};
 pub use rotate::Turn;
 pub use sensor::MIN_CONTRAST;
+pub(crate) use wave::{WAVE_LIMIT, WAVE_STEPS, Wave};
 
 pub use crate::geometry::STANDARD_DPI;

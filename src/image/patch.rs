@@ -5,8 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::ridges::{MARGIN, Ridges, WAVE_STEPS};
-use crate::geometry::{Angle, Minutia};
+use super::ridges::Ridges;
+use super::wave::{MARGIN, WAVE_STEPS, Wave};
+use crate::geometry::{Angle, Minutia, Pose};
 use crate::simd::{LANES, vectorised};
 
 /// Samples in flight between the vector passes and the scalar loads.
@@ -75,6 +76,15 @@ impl Frame {
         }
     }
 
+    /// The frame at `pose`.
+    pub(crate) fn at(pose: &Pose) -> Self {
+        Self {
+            origin: (pose.at.re, pose.at.im),
+            along: (pose.heading.re, pose.heading.im),
+            across: (-pose.heading.im, pose.heading.re),
+        }
+    }
+
     /// The same frame, seeing `along` and `across` times as far. A negative factor mirrors it.
     pub fn scaled(self, along: f32, across: f32) -> Self {
         Self {
@@ -126,20 +136,27 @@ impl Ridges {
     /// # Panics
     /// If `out` does not hold one value for each point.
     pub fn sample(&self, grid: &Grid, frame: &Frame, out: &mut [f32]) {
+        self.wave.sample(grid, frame, out);
+    }
+}
+
+impl Wave {
+    /// As [`Ridges::sample`].
+    pub fn sample(&self, grid: &Grid, frame: &Frame, out: &mut [f32]) {
         assert_eq!(out.len(), grid.count, "one value for each point");
         vectorised!(simd => sample(simd, self, grid, frame, out));
     }
 }
 
 #[simd]
-fn sample<S: Simd>(simd: S, ridges: &Ridges, grid: &Grid, frame: &Frame, out: &mut [f32]) {
-    let (width, height) = ridges.size();
-    let (stride, margin) = (ridges.stride() as i32, MARGIN as f32);
+fn sample<S: Simd>(simd: S, wave: &Wave, grid: &Grid, frame: &Frame, out: &mut [f32]) {
+    let (width, height) = wave.size;
+    let (stride, margin) = (wave.stride() as i32, MARGIN as f32);
     let origin = (
         frame.origin.0 + margin - ROUNDER,
         frame.origin.1 + margin - ROUNDER,
     );
-    let bytes: &[u8] = bytemuck::cast_slice(&ridges.pairs);
+    let bytes: &[u8] = bytemuck::cast_slice(&wave.pairs);
     let Some(last) = bytes.len().checked_sub(4) else {
         return;
     };
@@ -203,7 +220,7 @@ fn every_path_samples_like_naive_bilinear_interpolation_also_past_the_border() {
     );
     for (name, level) in crate::simd::levels() {
         let mut out = vec![0.0; 19 * 19];
-        vectorised!(level, simd => sample(simd, &ridges, &grid, &frame, &mut out));
+        vectorised!(level, simd => sample(simd, &ridges.wave, &grid, &frame, &mut out));
         for ((u, v), got) in grid.points().zip(out) {
             let (x, y) = frame.point(u, v);
             let naive: f32 = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]

@@ -9,6 +9,7 @@ use super::Image;
 use super::plane::{Plane, filter_row};
 use super::sensor::Sensor;
 use super::taps::{Taps, position};
+use super::wave::{MARGIN, WAVE_STEPS, Wave, store_row, to_step};
 use crate::error::{Error, Result};
 use crate::geometry::STANDARD_DPI;
 use crate::geometry::{Minutia, check_inside};
@@ -29,12 +30,6 @@ const RELATIVE_FLOOR: f32 = 0.02;
 const ABSOLUTE_FLOOR: f32 = 2.0;
 /// Steps per grey level in the intermediate 16-bit image.
 const DETAIL_STEPS: f32 = 16.0;
-/// Steps per unit of the stored wave.
-pub(crate) const WAVE_STEPS: f32 = 56.0;
-/// The stored wave lies between plus and minus this.
-pub(crate) const WAVE_LIMIT: f32 = 127.0 / WAVE_STEPS;
-/// Zeros around the wave, so that a sample outside needs no branch.
-pub(super) const MARGIN: usize = 2;
 
 /// An image normalised once for every later stage.
 ///
@@ -42,10 +37,7 @@ pub(super) const MARGIN: usize = 2;
 /// the image. It is stored at 500 dpi; minutiae stay in the pixels of the caller's image.
 #[derive(Clone)]
 pub struct Ridges {
-    /// Each pixel in a low byte and the one below it in the high byte, so that one load gets the
-    /// four of a bilinear sample.
-    pub(super) pairs: Vec<i16>,
-    size: (usize, usize),
+    pub(crate) wave: Wave,
     image_size: (usize, usize),
     dpi: f32,
     /// Image pixels per pixel of the wave.
@@ -97,9 +89,9 @@ impl Ridges {
             &shrink(height, MEAN_SIGMA),
         );
         // The detail is made at the end of the wave's memory, which the wave then takes over row by row.
-        let mut pairs = blank_pairs(width, height);
-        let start = pairs.len() - pixels.len();
-        let detail = &mut pairs[start..];
+        let mut wave = Wave::zeros((width, height));
+        let start = wave.pairs.len() - pixels.len();
+        let detail = &mut wave.pairs[start..];
         vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down, detail));
         drop(pixels);
         let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
@@ -116,10 +108,9 @@ impl Ridges {
         for variance in &mut gain.values {
             *variance = WAVE_STEPS / DETAIL_STEPS / (*variance + floor).sqrt();
         }
-        vectorised!(simd => apply_gain(simd, &gain.filtered_across(&across), &down, &mut pairs));
+        vectorised!(simd => apply_gain(simd, &gain.filtered_across(&across), &down, &mut wave.pairs));
         Self {
-            pairs,
-            size: (width, height),
+            wave,
             image_size,
             dpi,
             step,
@@ -146,27 +137,17 @@ impl Ridges {
 
     /// The width and height of the wave.
     pub fn size(&self) -> (usize, usize) {
-        self.size
+        self.wave.size
     }
 
     /// The wave, row by row.
     pub fn values(&self) -> Vec<f32> {
-        let (width, height) = self.size;
-        let mut values = Vec::with_capacity(width * height);
-        for row in self
-            .pairs
-            .chunks_exact(self.stride())
-            .skip(MARGIN)
-            .take(height)
-        {
-            values.extend(row[MARGIN..][..width].iter().map(|&pair| upper_value(pair)));
-        }
-        values
+        self.wave.plane().values
     }
 
     /// The same print with `values`, such as enhanced ones, in place of [`values`](Self::values).
     pub fn with_values(&self, values: &[f32]) -> Result<Self> {
-        let (width, height) = self.size;
+        let (width, height) = self.wave.size;
         if values.len() != width * height {
             let message = format!("{} values for a wave of {width}x{height}", values.len());
             return Err(Error::InvalidArgument(message));
@@ -176,28 +157,12 @@ impl Ridges {
                 "a value is not a finite number".into(),
             ));
         }
-        let mut pairs = blank_pairs(width, height);
-        let mut steps = vec![0; width];
-        for (y, row) in values.chunks_exact(width).enumerate() {
-            for (step, value) in steps.iter_mut().zip(row) {
-                *step = to_step((value * WAVE_STEPS).clamp(-127.0, 127.0));
-            }
-            store_row(&mut pairs, y, &steps);
-        }
         Ok(Self {
-            pairs,
+            wave: Wave::new(values, (width, height)),
             mean: self.mean.clone(),
             contrast: self.contrast.clone(),
             ..*self
         })
-    }
-
-    /// Multiplies the wave by `gains`, from 0 to 1, which lie `step` pixels apart about its centre.
-    pub(crate) fn fade(&mut self, gains: &Plane, step: usize) {
-        let enlarge = |from, to| Taps::linear(from, to, 1.0 / step as f32);
-        let across = gains.filtered_across(&enlarge(gains.width, self.size.0));
-        let down = enlarge(gains.height, self.size.1);
-        vectorised!(simd => fade(simd, &across, &down, &mut self.pairs));
     }
 
     /// Refuses candidates that are too many, not finite, or outside the caller's image.
@@ -207,7 +172,7 @@ impl Ridges {
 
     /// A point of the caller's image in pixels of the wave.
     pub fn to_wave(&self, x: f32, y: f32) -> (f32, f32) {
-        let (image, wave, step) = (self.image_size, self.size, 1.0 / self.step);
+        let (image, wave, step) = (self.image_size, self.wave.size, 1.0 / self.step);
         (
             position(x, image.0, wave.0, step),
             position(y, image.1, wave.1, step),
@@ -216,30 +181,11 @@ impl Ridges {
 
     /// A point of the wave in pixels of the caller's image.
     pub fn to_image(&self, x: f32, y: f32) -> (f32, f32) {
-        let (image, wave) = (self.image_size, self.size);
+        let (image, wave) = (self.image_size, self.wave.size);
         (
             position(x, wave.0, image.0, self.step),
             position(y, wave.1, image.1, self.step),
         )
-    }
-
-    /// The wave at half resolution about the same centre, with `border` samples of zero around it.
-    pub(crate) fn halved(&self, border: usize) -> Plane {
-        let taps = |length: usize| {
-            let outputs = length.div_ceil(2) + 2 * border;
-            Taps::new(length + 2 * MARGIN, outputs, 2.0, 1.6, |d| 1.6 - d)
-        };
-        Plane::filtered_from(
-            &self.pairs,
-            self.stride(),
-            upper_value,
-            &taps(self.size.0),
-            &taps(self.size.1),
-        )
-    }
-
-    pub(super) fn stride(&self) -> usize {
-        self.size.0 + 2 * MARGIN
     }
 }
 
@@ -301,44 +247,4 @@ fn apply_gain<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
         store_row(pairs, y, &steps);
     }
     pairs[(height + MARGIN) * stride..].fill(0);
-}
-
-#[simd]
-fn fade<S: Simd>(simd: S, gain: &Plane, down: &Taps, pairs: &mut [i16]) {
-    let (width, stride) = (gain.width, gain.width + 2 * MARGIN);
-    let (mut gains, mut steps) = (vec![0.0; width], vec![0; width]);
-    pairs[..MARGIN * stride].fill(0);
-    for y in 0..down.outputs() {
-        filter_row(simd, &gain.values, |gain| gain, down.of(y), &mut gains);
-        let row = &pairs[(y + MARGIN) * stride + MARGIN..][..width];
-        for ((step, &pair), gain) in steps.iter_mut().zip(row).zip(&gains) {
-            *step = to_step(f32::from(pair as i8) * gain);
-        }
-        store_row(pairs, y, &steps);
-    }
-}
-
-#[inline(always)]
-fn to_step(value: f32) -> i8 {
-    round_small(value).clamp(-127, 127) as i8
-}
-
-#[inline(always)]
-fn upper_value(pair: i16) -> f32 {
-    f32::from(pair as i8) * (1.0 / WAVE_STEPS)
-}
-
-fn blank_pairs(width: usize, height: usize) -> Vec<i16> {
-    vec![0; (width + 2 * MARGIN) * (height + 2 * MARGIN)]
-}
-
-/// Rows must be stored from the top down.
-#[inline(always)]
-fn store_row(pairs: &mut [i16], y: usize, steps: &[i8]) {
-    let stride = steps.len() + 2 * MARGIN;
-    let (above, here) = pairs[(y + MARGIN - 1) * stride + MARGIN..].split_at_mut(stride);
-    for ((above, here), &step) in above.iter_mut().zip(here).zip(steps) {
-        *above |= i16::from(step) << 8;
-        *here = i16::from(step as u8);
-    }
 }

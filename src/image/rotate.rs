@@ -112,9 +112,19 @@ impl Image {
         let turn = Turn::new(self, angle);
         let (width, height) = turn.to;
         Self::check_shape(width, height, self.dpi())?;
-        let padded = self.padded();
-        let pixels = vectorised!(simd => resample(simd, &padded, &turn));
-        self.redrawn(pixels, (width, height), self.dpi())
+        self.along_rows(turn.to, |y| turn.source(0.0, y), (-angle).step())
+    }
+
+    /// An image of `size` whose row y starts at this one's point `start(y)`, and goes on by `step`.
+    pub(crate) fn along_rows(
+        &self,
+        size: (usize, usize),
+        start: impl Fn(f32) -> (f32, f32),
+        step: (f32, f32),
+    ) -> Result<Self> {
+        let (padded, from) = (self.padded(), (self.width(), self.height()));
+        let pixels = vectorised!(simd => resample(simd, &padded, [from, size], &start, step));
+        self.redrawn(pixels, size, self.dpi())
     }
 
     /// The pixels inside [`MARGIN`] pixels of fill.
@@ -182,11 +192,15 @@ fn weights<S: Simd>(t: f32x16<S>) -> [f32x16<S>; 4] {
 }
 
 #[simd]
-fn resample<S: Simd>(simd: S, padded: &[u8], turn: &Turn) -> Vec<u8> {
-    let (width, height) = turn.to;
-    let stride = turn.from.0 + 2 * MARGIN;
+fn resample<S: Simd>(
+    simd: S,
+    padded: &[u8],
+    [from, (width, height)]: [(usize, usize); 2],
+    start: &dyn Fn(f32) -> (f32, f32),
+    (step_x, step_y): (f32, f32),
+) -> Vec<u8> {
+    let stride = from.0 + 2 * MARGIN;
     let last = |length: usize| (length + 2 * MARGIN - 4) as f32;
-    let (step_x, step_y) = (-turn.angle).step();
     let lanes = f32x16::from_fn(simd, |lane| lane as f32);
     let blocks = width.div_ceil(LANES);
     let (mut right, mut down) = (vec![[0.0; LANES]; blocks], vec![[0.0; LANES]; blocks]);
@@ -195,13 +209,13 @@ fn resample<S: Simd>(simd: S, padded: &[u8], turn: &Turn) -> Vec<u8> {
     let mut pixels = vec![0; width * height];
     for (y, out) in pixels.chunks_exact_mut(width).enumerate() {
         // A position here is that of the first tap, one pixel up and left of the point.
-        let start = turn.source(0.0, y as f32);
+        let start = start(y as f32);
         let first_tap = MARGIN as f32 - 1.0;
         for block in 0..blocks {
             let along = lanes + (block * LANES) as f32;
             let x = along.mul_add(step_x, start.0 + first_tap).max(0.0);
             let y = along.mul_add(step_y, start.1 + first_tap).max(0.0);
-            let (x, y) = (x.min(last(turn.from.0)), y.min(last(turn.from.1)));
+            let (x, y) = (x.min(last(from.0)), y.min(last(from.1)));
             let (column, row): (i32x16<S>, i32x16<S>) = (x.to_int(), y.to_int());
             (x - column.to_float::<f32x16<S>>()).store_slice(&mut right[block]);
             (y - row.to_float::<f32x16<S>>()).store_slice(&mut down[block]);

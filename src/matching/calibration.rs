@@ -42,7 +42,16 @@ impl Calibration {
     /// The score of a pair that passed the gate with `gate_logit`, and that the judges gave `logit`.
     #[inline(always)]
     pub fn final_score(&self, gate_logit: f32, logit: f32) -> f32 {
-        let judged = match place_among(&self.judge_logits, logit) {
+        // A pair that only just passed scores as one that only just did not.
+        let margin = gate_logit - self.gate_logits[self.gate_logits.len() - 1];
+        self.judged_score(logit)
+            .min(self.gate_score() + GATE_SLOPE * margin * (1.0 + margin))
+    }
+
+    /// The score of the judges' `logit` alone.
+    #[inline(always)]
+    pub fn judged_score(&self, logit: f32) -> f32 {
+        match place_among(&self.judge_logits, logit) {
             Some(place) => self.gate_score() + place,
             None => {
                 let beyond =
@@ -50,10 +59,7 @@ impl Calibration {
                 let (most, reach) = TAIL_CAUTION;
                 MAX_MEASURED_SCORE + beyond - most * beyond / (beyond + reach)
             }
-        };
-        // A pair that only just passed scores as one that only just did not.
-        let margin = gate_logit - self.gate_logits[self.gate_logits.len() - 1];
-        judged.min(self.gate_score() + GATE_SLOPE * margin * (1.0 + margin))
+        }
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self> {

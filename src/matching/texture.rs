@@ -59,7 +59,7 @@ impl TextureModel {
         let version_1 = described(|description| VERSION_1.write(description));
         file.read(&version_1, |description, weights| {
             Ok(Self {
-                network: PatchNetwork::read(description, weights, TEXTURE_LENGTH)?,
+                network: PatchNetwork::read(description, weights, 1, TEXTURE_LENGTH)?,
                 id: file.id(&version_1),
             })
         })
@@ -100,7 +100,7 @@ impl TextureModel {
             let scale = TEXTURE_NORM / (square + LEAST_SQUARE).sqrt();
             values.map(|value| round_small(value * scale).clamp(-LEVELS, LEVELS) as i8)
         };
-        let outputs = self.network.run(ridges, &frames);
+        let outputs = self.network.run(&ridges.wave, &frames);
         outputs.as_chunks().0.iter().map(rounded).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::architecture::Architecture;
 use super::network::Network;
 use crate::error::Result;
-use crate::image::{Frame, Grid, RIDGES_VERSION, Ridges};
+use crate::image::{Frame, Grid, RIDGES_VERSION, Wave};
 use crate::stored::{Reader, Writer, check_preprocessing};
 
 const SPACINGS: std::ops::RangeInclusive<f32> = 0.25..=16.0;
@@ -52,20 +52,29 @@ impl PatchNetwork {
         }
     }
 
-    pub fn read(description: &mut Reader, weights: &mut Reader, outputs: usize) -> Result<Self> {
+    pub fn read(
+        description: &mut Reader,
+        weights: &mut Reader,
+        channels: usize,
+        outputs: usize,
+    ) -> Result<Self> {
         check_preprocessing(description, RIDGES_VERSION)?;
         let spacing = description.value()?;
         let architecture = Architecture::read(description, outputs)?;
-        if architecture.channels != 1 || !SPACINGS.contains(&spacing) {
+        if architecture.channels != channels || !SPACINGS.contains(&spacing) {
             return Err(description.malformed("it does not read a patch of the ridges"));
         }
         Ok(Self::new(Network::read(architecture, weights)?, spacing))
     }
 
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
     /// The outputs for the patch in each of `frames`, one after another.
-    pub fn run(&self, ridges: &Ridges, frames: &[Frame]) -> Vec<f32> {
+    pub fn run(&self, wave: &Wave, frames: &[Frame]) -> Vec<f32> {
         let sample =
-            |index: usize, patch: &mut [f32]| ridges.sample(&self.grid, &frames[index], patch);
+            |index: usize, patch: &mut [f32]| wave.sample(&self.grid, &frames[index], patch);
         self.network.run(frames.len(), sample)
     }
 }

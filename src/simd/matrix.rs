@@ -26,6 +26,15 @@ impl Matrix {
 
     /// `left × self`.
     pub fn apply(&self, left: ArrayView2<f32>) -> Array2<f32> {
+        let out = self.apply_padded(left);
+        match out.ncols() == self.width {
+            true => out,
+            false => Array2::from_shape_fn((out.nrows(), self.width), |at| out[at]),
+        }
+    }
+
+    /// The same with its rows padded to whole vectors by zeros.
+    pub fn apply_padded(&self, left: ArrayView2<f32>) -> Array2<f32> {
         let (depth, stride) = self.padded.dim();
         assert_eq!(left.ncols(), depth);
         let mut out = Array2::zeros((left.nrows(), stride));
@@ -44,10 +53,7 @@ impl Matrix {
             stride,
             out.as_slice_mut().expect("standard layout"),
         );
-        match stride == self.width {
-            true => out,
-            false => Array2::from_shape_fn((out.nrows(), self.width), |at| out[at]),
-        }
+        out
     }
 }
 

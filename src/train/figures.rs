@@ -30,16 +30,24 @@ pub(super) fn figures(
     };
     let [impostor, genuine] = match recipe {
         // They are measured through their scores.
-        Recipe::Finder | Recipe::Geometry | Recipe::Texture => Samples::default(),
+        Recipe::Finder
+        | Recipe::Geometry
+        | Recipe::Texture
+        | Recipe::Keypoints
+        | Recipe::RidgeJudge => Samples::default(),
         Recipe::GeometryScores => scores(models, Basis::Minutiae, data)?,
         Recipe::TextureScores => scores(models, Basis::Texture, data)?,
+        Recipe::TouchScores => super::touch::kept_aside_scores(models, &data.sets),
         _ => probabilities(&*verifier_from_bytes(bytes)?, data)?,
     };
     let labelled =
         |scores: Vec<f32>, is_genuine| scores.into_iter().map(move |score| (score, is_genuine));
     if let Ok(rates) = ErrorRates::new(labelled(impostor, false).chain(labelled(genuine, true))) {
         give("eer".into(), rates.eer());
-        for score in SCORES.into_iter().filter(|_| recipe.descriptor().is_some()) {
+        for score in SCORES
+            .into_iter()
+            .filter(|_| !recipe.fitted_to().is_empty())
+        {
             let point = rates.at_threshold(score);
             give(format!("fmr_at_{score}"), point.fmr);
             give(format!("fnmr_at_{score}"), point.fnmr);

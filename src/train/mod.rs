@@ -12,9 +12,12 @@ mod loss;
 mod manifest;
 mod matcher;
 mod nn;
+mod perceptron;
+mod quantiles;
 mod rebuild;
 mod recipe;
 mod schedule;
+mod touch;
 mod verifier;
 
 pub use classifiers::{BayesOptions, LabelledFeatures, MlpOptions, Rprop};

@@ -29,10 +29,7 @@ pub fn rebuild(
     manifest.save(folder)?;
     let data_sha256 = data.hash();
     let is_wanted = |recipe: &Recipe| {
-        recipes.contains(recipe)
-            || recipe
-                .descriptor()
-                .is_some_and(|own| recipes.contains(&own))
+        recipes.contains(recipe) || recipe.fitted_to().iter().any(|own| recipes.contains(own))
     };
     for recipe in Recipe::ALL.into_iter().filter(is_wanted) {
         starting(recipe);

@@ -3,12 +3,14 @@
 use super::data::TrainingData;
 use super::matcher::{ScoreFit, mated_pairs};
 use super::schedule::Schedule;
+use super::touch::Population;
 use super::verifier::{FusedTraining, GaborTraining, WedgeTraining};
 use crate::capture::Finder;
 use crate::dataset::is_kept_aside;
 use crate::engine::Models;
 use crate::error::Result;
 use crate::matching::{Basis, GeometryModel, ScoreModel, TextureModel};
+use crate::touch::{KeypointModel, RidgeJudge, TouchScores};
 use crate::verify::{ConvVerifier, FusedVerifier, GaborVerifier, WedgeVerifier};
 
 /// One of the embedded models.
@@ -27,6 +29,12 @@ pub enum Recipe {
     Texture,
     /// The scores and quality of templates with texture.
     TextureScores,
+    /// The descriptor that finds where a touch lies on a finger.
+    Keypoints,
+    /// The network that says whether aligned ridges are the same skin.
+    RidgeJudge,
+    /// The scores of a touch against a whole finger.
+    TouchScores,
     /// The verifier of wedge energies and a 180-10-1 network.
     Wedge,
     /// The verifier of a Gabor expansion and a Bayes classifier.
@@ -66,13 +74,16 @@ impl RecipeOptions<'_> {
 
 impl Recipe {
     /// Each comes after those that it is fitted to.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Finder,
         Self::Verifier,
         Self::Geometry,
         Self::GeometryScores,
         Self::Texture,
         Self::TextureScores,
+        Self::Keypoints,
+        Self::RidgeJudge,
+        Self::TouchScores,
         Self::Wedge,
         Self::Gabor,
         Self::Fused,
@@ -87,6 +98,9 @@ impl Recipe {
             Self::GeometryScores => "geometry-scores",
             Self::Texture => "texture",
             Self::TextureScores => "texture-scores",
+            Self::Keypoints => "keypoints",
+            Self::RidgeJudge => "ridge-judge",
+            Self::TouchScores => "touch-scores",
             Self::Wedge => "wedge",
             Self::Gabor => "gabor",
             Self::Fused => "fused",
@@ -100,15 +114,24 @@ impl Recipe {
 
     /// Whether it needs an extractor's candidates in the data.
     pub fn needs_candidates(self) -> bool {
-        !matches!(self, Self::Finder | Self::Verifier | Self::Texture)
+        !matches!(
+            self,
+            Self::Finder
+                | Self::Verifier
+                | Self::Texture
+                | Self::Keypoints
+                | Self::RidgeJudge
+                | Self::TouchScores
+        )
     }
 
-    /// The descriptor that its scores are fitted to.
-    pub(super) fn descriptor(self) -> Option<Self> {
+    /// The networks that its scores are fitted to.
+    pub(super) fn fitted_to(self) -> &'static [Self] {
         match self {
-            Self::GeometryScores => Some(Self::Geometry),
-            Self::TextureScores => Some(Self::Texture),
-            _ => None,
+            Self::GeometryScores => &[Self::Geometry],
+            Self::TextureScores => &[Self::Texture],
+            Self::TouchScores => &[Self::Keypoints, Self::RidgeJudge],
+            _ => &[],
         }
     }
 
@@ -167,6 +190,31 @@ impl Recipe {
                     .to_bytes()
             }
             Self::TextureScores => scores(Basis::Texture)?.to_bytes(),
+            Self::Keypoints => {
+                let population = Population::new(&data.sets, |finger| !is_kept_aside(finger))?;
+                options
+                    .scheduled(KeypointModel::STEPS, |schedule| {
+                        KeypointModel::train(&population, schedule)
+                    })?
+                    .to_bytes()
+            }
+            Self::RidgeJudge => {
+                let population = Population::new(&data.sets, |finger| !is_kept_aside(finger))?;
+                let earlier = (models.finder(), models.keypoints());
+                options
+                    .scheduled(RidgeJudge::STEPS, |schedule| {
+                        RidgeJudge::train(&population, earlier, schedule)
+                    })?
+                    .to_bytes()
+            }
+            Self::TouchScores => {
+                let population = Population::new(&data.sets, |_| true)?;
+                options
+                    .scheduled(TouchScores::STEPS, |schedule| {
+                        TouchScores::fit(&population, models, schedule)
+                    })?
+                    .to_bytes()
+            }
             Self::Wedge => {
                 let mut training = WedgeTraining::default();
                 training.network.seed = seed;

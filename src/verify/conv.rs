@@ -90,7 +90,7 @@ impl ConvVerifier {
             &describe(&VERSION_1, VERSION_1_THRESHOLD),
             |description, weights| {
                 Ok(Self {
-                    network: PatchNetwork::read(description, weights, OUTPUTS)?,
+                    network: PatchNetwork::read(description, weights, 1, OUTPUTS)?,
                     threshold: description.probability()?,
                 })
             },
@@ -183,7 +183,7 @@ impl ConvVerifier {
             .iter()
             .map(|m| ridges.frame(m).scaled(1.0, handedness))
             .collect();
-        let outputs = self.network.run(ridges, &frames);
+        let outputs = self.network.run(&ridges.wave, &frames);
         let (width, height) = ridges.image_size();
         let corrected = |((candidate, frame), outputs): ((&Minutia, &Frame), &[f32])| {
             let (x, y) = frame.point(

@@ -35,7 +35,7 @@ pub(super) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(ridges: &'a Ridges, locator: &'a ConvVerifier) -> Self {
-        let halved = ridges.halved(BORDER);
+        let halved = ridges.wave.halved(BORDER);
         let survey = Survey::new(Finder::embedded(), ridges, (&halved, BORDER));
         Self {
             ridges,

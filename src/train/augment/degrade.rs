@@ -55,7 +55,7 @@ impl Image {
         self.repainted(&greys)
     }
 
-    fn repainted(&self, greys: &Plane) -> Image {
+    pub(crate) fn repainted(&self, greys: &Plane) -> Image {
         let mut pixels = vec![0; greys.values.len()];
         vectorised!(simd => round_all(simd, &greys.values, &mut pixels));
         Image::new(pixels, self.width(), self.height(), self.dpi()).expect("the shape is unchanged")

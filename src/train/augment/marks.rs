@@ -236,7 +236,7 @@ fn blocks(ink: &mut Plane, rng: &mut Rng) {
 }
 
 /// Up to three gratings, straight, wavy or round: stripes, moire, screens and guilloche.
-fn pattern(mut ink: Plane, rng: &mut Rng) -> Plane {
+pub(crate) fn pattern(mut ink: Plane, rng: &mut Rng) -> Plane {
     let (first_axis, first_period) = (any_axis(rng), log_between(rng, 3.5, 22.0));
     let (count, is_moire) = (rng.usize(1..=3), rng.f32() < 0.65);
     let (is_round, is_wavy) = (rng.f32() < 0.2, rng.f32() < 0.25);
@@ -284,7 +284,7 @@ fn pattern(mut ink: Plane, rng: &mut Rng) -> Plane {
 }
 
 /// Noise of any grain, perhaps drawn out into streaks, sharpened into specks or left without its mean.
-fn grain(like: &Plane, rng: &mut Rng) -> Plane {
+pub(crate) fn grain(like: &Plane, rng: &mut Rng) -> Plane {
     let size = log_between(rng, 1.0, 9.0);
     let stretch = if rng.f32() < 0.25 {
         log_between(rng, 2.0, 40.0)

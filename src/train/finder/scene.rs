@@ -309,7 +309,7 @@ impl Scene {
             targets
         });
         Self {
-            input: finder::input(&ridges, (&ridges.halved(0), 0), reference),
+            input: finder::input(&ridges, (&ridges.wave.halved(0), 0), reference),
             cells: cells.collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::networks::{either, fit_judge};
+use super::networks::fit_judge;
 use super::population::{Round, extracted};
 use super::prints::TrainingPrint;
 use super::trials::Trial;
@@ -14,6 +14,7 @@ use crate::matching::calibration::LOWEST_CEILING;
 use crate::matching::judge::{HEAD_INPUTS, Judge};
 use crate::matching::tolerances::Tolerances;
 use crate::train::augment::{any_marks, bell, ink_of, log_between, tones_of};
+use crate::train::perceptron::either;
 use crate::train::schedule::Schedule;
 
 /// The range of a mark's contrast, as a share of the finger's own.

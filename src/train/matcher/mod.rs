@@ -7,7 +7,6 @@ mod mates;
 mod networks;
 mod population;
 mod prints;
-mod quantiles;
 mod rolled;
 mod scores;
 mod texture;

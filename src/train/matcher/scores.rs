@@ -3,10 +3,9 @@
 use fastrand::Rng;
 
 use super::dirt::fit_dirt_judges;
-use super::networks::{self, either};
+use super::networks::fit_judge;
 use super::population::{self, Round};
 use super::prints::TrainingPrint;
-use super::quantiles::{calibrate, knots};
 use super::rolled::rolled;
 use super::tolerances::refit;
 use super::trials::{Trial, draw};
@@ -18,6 +17,8 @@ use crate::matching::summaries::SeedFeatures;
 use crate::matching::{Basis, ScoreModel};
 use crate::nn::Perceptron;
 use crate::simd::vectorised;
+use crate::train::perceptron::{self, either};
+use crate::train::quantiles::{calibrate, knots};
 use crate::train::schedule::Schedule;
 
 /// Augmented versions of every print. Augmenting minutiae is far quicker than augmenting images.
@@ -101,13 +102,14 @@ fn fit(
 
     let features =
         [&impostor, &genuine].map(|trials| each(trials, |t| t.seed_features(&tolerances)));
-    let gate = networks::fit(schedule.steps, rng, |rng| {
+    let gate = perceptron::fit(schedule.steps, rng, |rng| {
         let (features, target) = either(&features, GENUINE_SHARE, rng);
         (features.inputs(), target)
     });
     let gate_logit = |trial: &Trial| run(&gate, &trial.seed_features(&tolerances));
     let gate_logits = each(&usual, gate_logit);
-    let knots = knots(&usual, &gate_logits, 0..=gate_score(basis), 1.0);
+    let origins = each(&usual, |trial| (trial.sensor, trial.weight));
+    let knots = knots(&origins, &gate_logits, 0..=gate_score(basis), 1.0);
     let least = knots[knots.len() - 1];
 
     let [judged, judged_genuine] =
@@ -122,7 +124,7 @@ fn fit(
     let cases =
         [&judged, &judged_genuine].map(|trials| each(trials, |trial| trial.case(&tolerances)));
     let judge = |_| {
-        networks::fit_judge(HEAD_INPUTS_WITHOUT_DIRT, schedule, rng, |rng| {
+        fit_judge(HEAD_INPUTS_WITHOUT_DIRT, schedule, rng, |rng| {
             either(&cases, GENUINE_SHARE, rng)
         })
     };
@@ -150,7 +152,7 @@ fn fit(
         let logits = usual_parts
             .iter()
             .map(|parts| parts.map(|(logit, bias)| logit - weight * bias));
-        calibrate(&usual, logits.collect(), knots.clone())
+        calibrate(&origins, logits.collect(), knots.clone())
     };
     // The bias is the logarithm of a rate, which the tail turns into logits.
     let bias_weight = SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
@@ -165,7 +167,7 @@ fn fit(
             .unwrap_or(0.0)
     };
     let scores = each(&genuine, score);
-    let quality = networks::fit(schedule.steps / 8 + 1, rng, |rng| {
+    let quality = perceptron::fit(schedule.steps / 8 + 1, rng, |rng| {
         let index = rng.usize(..genuine.len());
         (
             genuine[index].sides[rng.usize(..2)].features.inputs(),
@@ -239,7 +241,7 @@ fn fit_impostor_bias(
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let high = ranked.iter().take(all.len() / HIGH_IMPOSTORS + 1);
     let groups = [all.to_vec(), high.map(|(_, trial)| **trial).collect()];
-    networks::fit(steps, rng, |rng| {
+    perceptron::fit(steps, rng, |rng| {
         let (trial, target) = either(&groups, 0.5, rng);
         (bias_inputs(trial.sides), target)
     })

@@ -49,6 +49,12 @@ pub enum Model {
     GeometryScores(Fitted),
     /// The scores and quality of templates with texture.
     TextureScores(Fitted),
+    /// The descriptor that finds where a touch lies on a finger.
+    Keypoints(Common),
+    /// The network that says whether aligned ridges are the same skin.
+    RidgeJudge(Fitted),
+    /// The scores of a touch against a whole finger.
+    TouchScores(Fitted),
 }
 
 #[derive(clap::Args)]
@@ -108,15 +114,18 @@ pub fn run(model: &Model) -> Result<()> {
         Model::Wedge(common) => common.recipe(Recipe::Wedge, None),
         Model::Gabor(common) => common.recipe(Recipe::Gabor, None),
         Model::Fused(common) => common.recipe(Recipe::Fused, None),
-        Model::Geometry(Fitted { common, models }) => {
-            common.recipe(Recipe::Geometry, models.as_deref())
-        }
-        Model::GeometryScores(Fitted { common, models }) => {
-            common.recipe(Recipe::GeometryScores, models.as_deref())
-        }
-        Model::TextureScores(Fitted { common, models }) => {
-            common.recipe(Recipe::TextureScores, models.as_deref())
-        }
+        Model::Keypoints(common) => common.recipe(Recipe::Keypoints, None),
+        Model::Geometry(fitted) => fitted.recipe(Recipe::Geometry),
+        Model::GeometryScores(fitted) => fitted.recipe(Recipe::GeometryScores),
+        Model::TextureScores(fitted) => fitted.recipe(Recipe::TextureScores),
+        Model::RidgeJudge(fitted) => fitted.recipe(Recipe::RidgeJudge),
+        Model::TouchScores(fitted) => fitted.recipe(Recipe::TouchScores),
+    }
+}
+
+impl Fitted {
+    fn recipe(&self, recipe: Recipe) -> Result<()> {
+        self.common.recipe(recipe, self.models.as_deref())
     }
 }
 

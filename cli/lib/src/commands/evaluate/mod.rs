@@ -6,13 +6,14 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use minutia::evaluate::{Protocol, Sample, Scores, System};
+use minutia::Engine;
+use minutia::evaluate::{Protocol, Sample, Scores, System, TouchTest};
 use minutia::files::Wanted;
 use minutia::pipeline::Pipeline;
 use minutia_nbis::NamedPipeline;
 
 use self::report::{Run, report_mean};
-use crate::batch::BatchArgs;
+use crate::batch::{Batch, BatchArgs};
 use crate::inputs::OwnModels;
 use crate::output::{self, Stdout, save, short_name};
 use crate::progress::progress_bar;
@@ -47,6 +48,12 @@ pub struct Args {
     /// Takes the FVC protocol's pairs, whose impostors are first impressions, in place of all
     #[arg(long)]
     fvc: bool,
+    /// Enrols fingers from the touches in DIR/enrol, and scores each in DIR/probe against each finger
+    #[arg(long, requires = "folders", conflicts_with_all = ["pipeline", "fvc"])]
+    touches: bool,
+    /// With --touches, each finger learns from the probes that it accepts, in the order of their numbers
+    #[arg(long, requires = "touches")]
+    adapt: bool,
     /// Writes SVG plots into this folder; the first system is the baseline for improvements
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
@@ -80,6 +87,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let read = args.read.iter().map(|path| read(args, path));
     let mut runs = read.collect::<Result<Vec<_>>>()?;
     for folder in &args.folders {
+        if args.touches {
+            let run = touches(args, folder, &engine, &mut batch)?;
+            report_or_save(args, &run, folder)?;
+            runs.push(run);
+            continue;
+        }
         let samples = args.set.samples(folder, Wanted::Any, &engine, &mut batch)?;
         for &name in &args.pipeline {
             let (scores, qualities) = score(args, &name.build_with(engine.clone()), &samples)
@@ -125,6 +138,22 @@ fn score(args: &Args, pipeline: &Pipeline, samples: &[Sample]) -> Result<(Scores
         .with_threads(args.batch.threads)?
         .with_progress(&progress);
     Ok(system.score_samples(samples, args.protocol())?)
+}
+
+fn touches(args: &Args, folder: &Path, engine: &Engine, batch: &mut Batch) -> Result<Run> {
+    let enrolments = args.set.images(&folder.join("enrol"), batch)?;
+    let probes = args.set.images(&folder.join("probe"), batch)?;
+    let (mut test, progress) = (TouchTest::new(engine), progress_bar());
+    (test.adapts, test.threads) = (args.adapt, args.batch.threads);
+    test.progress = Some(&progress);
+    Ok(Run {
+        system: args.pipeline[0].to_string(),
+        set: short_name(folder),
+        scores: test
+            .scores(&enrolments, &probes)
+            .with_context(|| folder.display().to_string())?,
+        qualities: None,
+    })
 }
 
 fn report_or_save(args: &Args, run: &Run, folder: &Path) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::trials::Trial;
 use crate::error::{Error, Result};
 use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 
@@ -13,12 +12,15 @@ const NEW_SENSOR_MARGIN: f64 = 0.75;
 /// The tail's slope is measured over this many of the last scores.
 const TAIL_SCORES: usize = 15;
 
+/// An impostor's sensor, and its weight.
+pub(super) type Origin<S> = (S, f32);
+
 /// From the logits of the `usual` impostors that passed the last knot of the `gate`.
 ///
 /// Strangers resemble each other more on one sensor than on the next, so every score is set with
 /// the margin that the worst of the sensors needs.
-pub(super) fn calibrate(
-    usual: &[Trial],
+pub(super) fn calibrate<S: Ord>(
+    usual: &[Origin<S>],
     logits: Vec<Option<f32>>,
     gate: Vec<f32>,
 ) -> Result<Calibration> {
@@ -26,8 +28,8 @@ pub(super) fn calibrate(
     let logits = Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)));
     let least = knots(usual, &logits, MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
     let mut sensors = BTreeMap::<_, [f64; 2]>::new();
-    for (trial, &logit) in usual.iter().zip(&logits) {
-        let [passed, all] = sensors.entry(trial.sensor).or_default();
+    for ((sensor, _), &logit) in usual.iter().zip(&logits) {
+        let [passed, all] = sensors.entry(sensor).or_default();
         (*passed, *all) = (*passed + f64::from(logit >= least), *all + 1.0);
     }
     let worst = sensors
@@ -58,13 +60,13 @@ fn rate_of(score: usize) -> f64 {
 }
 
 /// For each of `scores`, the value that `margin` times its rate of the impostors reaches.
-pub(super) fn knots(
-    trials: &[Trial],
+pub(super) fn knots<S>(
+    trials: &[Origin<S>],
     values: &[f32],
     scores: std::ops::RangeInclusive<usize>,
     margin: f64,
 ) -> Vec<f32> {
-    let weights = trials.iter().map(|trial| f64::from(trial.weight));
+    let weights = trials.iter().map(|trial| f64::from(trial.1));
     let mut ranked: Vec<(f32, f64)> = values.iter().copied().zip(weights).collect();
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let mut total = 0.0;

@@ -1,0 +1,262 @@
+//! A finger that is enrolled from the touches of a small sensor.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::engine::Engine;
+use super::touch::Touch;
+use crate::error::{Error, Result};
+use crate::fault::Fault;
+use crate::image::Image;
+use crate::matching::calibration::MAX_MEASURED_SCORE;
+use crate::matching::score_for_rate;
+use crate::touch::enrolment::{Enrolment, check_room, sure};
+use crate::touch::mosaic::Enrolled;
+use crate::touch::picture::Picture;
+use crate::touch::probe::{Placement, Probe};
+use crate::touch::scores::TouchFeatures;
+use crate::touch::storage;
+
+/// A finger learns only while it stays within so many bytes when stored.
+pub const MAX_LEARNING_BYTES: usize = 256 << 10;
+/// A probe is learnt from this score on: one stranger in a million.
+const LEARNING_SCORE: f32 = 60.0;
+/// A touch brings new area if this share of it is new.
+const NEW_SHARE: f32 = 0.1;
+/// One that does not is kept all the same, until so many touches show its skin.
+const ENOUGH_DEPTH: f32 = 4.0;
+/// A finger is complete with so many pixels of skin: a square centimetre.
+const COMPLETE_AREA: f32 = 38_750.0;
+/// A second try at another scale doubles a stranger's chances.
+const SECOND_TRY_COST: f32 = 3.0;
+
+/// One finger, as the touches of a small sensor show it. It holds pictures of the ridges.
+///
+/// A touch is an [`Image`] of about 64 by 64 pixels or more, up to a whole print. It needs no
+/// minutiae. A finger is cheap to clone.
+#[derive(Clone, Default)]
+pub struct EnrolledFinger {
+    engine: Engine,
+    enrolment: Enrolment,
+}
+
+/// What a touch added to an [`EnrolledFinger`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Addition {
+    /// The share of the touch that no earlier one shows.
+    pub new_share: f32,
+    /// Whether that is too little, so that the user should move the finger.
+    pub is_too_alike: bool,
+    /// Whether it was stitched to earlier touches. It is kept either way.
+    pub is_stitched: bool,
+    /// The finger's [`completeness`](EnrolledFinger::completeness) now.
+    pub completeness: f32,
+}
+
+/// The outcome of comparing a touch with an [`EnrolledFinger`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TouchComparison {
+    /// -10 log10 of the rate at which other fingers score as high against this whole finger.
+    pub score: f32,
+    /// The share of the touch that lies on enrolled skin. It means something only for a match.
+    pub overlap: f32,
+    /// Whether the finger [learnt](EnrolledFinger::compare_and_learn) from it, and should be stored again.
+    pub is_learnt: bool,
+}
+
+impl TouchComparison {
+    /// Whether it matches, if other fingers may do so at `false_match_rate` (such as 2e-5).
+    pub fn is_match(&self, false_match_rate: f64) -> bool {
+        self.score >= score_for_rate(false_match_rate)
+    }
+}
+
+/// A touch as read at one zoom, and how it fared.
+struct Try {
+    zoom: f32,
+    probe: Arc<Probe>,
+    placements: Vec<Placement>,
+    comparison: TouchComparison,
+}
+
+impl EnrolledFinger {
+    /// With no touches yet, and the embedded models.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With no touches yet, and the models of `engine`.
+    pub fn with_engine(engine: Engine) -> Self {
+        Self {
+            engine,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a touch, and stitches it to those that it overlaps.
+    ///
+    /// An unusable one changes nothing, and gives an error that [is a bad capture](crate::Error::is_bad_capture).
+    pub fn add(&mut self, touch: &Image) -> Result<Addition> {
+        let (models, touch) = (self.engine.models(), Touch::new(&self.engine, touch)?);
+        let (zoom, picture) = match self.enrolment.zoom {
+            Some(zoom) => (zoom, touch.picture(zoom)?),
+            None => touch.first_picture()?,
+        };
+        let probe = Probe::new(picture, models.keypoints());
+        let placements = self.place(&probe)?;
+        let coverage = self.enrolment.coverage(&probe.sheet, &placements);
+        let is_too_alike = coverage.new_share < NEW_SHARE;
+        if !is_too_alike || coverage.depth < ENOUGH_DEPTH {
+            self.insert(probe.into_picture(), &placements)?;
+            self.enrolment.zoom = Some(zoom);
+        }
+        Ok(Addition {
+            new_share: coverage.new_share,
+            is_too_alike,
+            is_stitched: !sure(&placements).is_empty(),
+            completeness: self.completeness(),
+        })
+    }
+
+    fn place(&self, probe: &Probe) -> Result<Vec<Placement>> {
+        match self.enrolment.outshines(probe.picture()) {
+            true => Err(Error::BadCapture(Fault::TooFaint)),
+            false => Ok(probe.place(&self.enrolment.mosaics, self.engine.models().ridge_judge())),
+        }
+    }
+
+    fn insert(&mut self, picture: Picture, placements: &[Placement]) -> Result<()> {
+        check_room(
+            self.enrolment
+                .pictures()
+                .chain([&picture])
+                .map(|picture| picture.map.wave.size),
+        )?;
+        let placer = self.engine.models().placer();
+        self.enrolment.insert(
+            Enrolled::new(picture, placer.keypoints).into(),
+            placements,
+            placer,
+        );
+        Ok(())
+    }
+
+    /// From 0 to 1: how much skin it holds, of the square centimetre that most touches fall on.
+    pub fn completeness(&self) -> f32 {
+        (self.enrolment.area() as f32 / COMPLETE_AREA).min(1.0)
+    }
+
+    /// How many touches it holds.
+    pub fn touches(&self) -> usize {
+        self.enrolment.pictures().count()
+    }
+
+    /// Compares a touch, at any rotation, with the finger as a whole. An unusable touch gives an
+    /// error that [is a bad capture](crate::Error::is_bad_capture).
+    pub fn compare(&self, touch: &Image) -> Result<TouchComparison> {
+        self.compare_read(&Touch::new(&self.engine, touch)?)
+    }
+
+    /// The same, and if the touch scores 60 or more, the finger keeps its new area. It stops learning
+    /// at [`MAX_LEARNING_BYTES`].
+    pub fn compare_and_learn(&mut self, touch: &Image) -> Result<TouchComparison> {
+        self.learn_read(&Touch::new(&self.engine.clone(), touch)?)
+    }
+
+    /// `touch` was read by this finger's engine.
+    pub(crate) fn compare_read(&self, touch: &Touch) -> Result<TouchComparison> {
+        Ok(self.best_try(touch)?.comparison)
+    }
+
+    pub(crate) fn learn_read(&mut self, touch: &Touch) -> Result<TouchComparison> {
+        let Try {
+            zoom,
+            probe,
+            placements,
+            mut comparison,
+        } = self.best_try(touch)?;
+        if comparison.score >= LEARNING_SCORE
+            && Some(zoom) == self.enrolment.zoom
+            && (NEW_SHARE..1.0 - NEW_SHARE)
+                .contains(&self.enrolment.coverage(&probe.sheet, &placements).new_share)
+        {
+            let mut learnt = self.clone();
+            comparison.is_learnt = learnt.insert(probe.picture().clone(), &placements).is_ok()
+                && learnt.to_bytes().len() <= MAX_LEARNING_BYTES;
+            if comparison.is_learnt {
+                *self = learnt;
+            }
+        }
+        Ok(comparison)
+    }
+
+    /// At the finger's own zoom, and where the ridges' period asks for it, at another.
+    fn best_try(&self, touch: &Touch) -> Result<Try> {
+        let first = self.try_at(touch, self.enrolment.zoom.unwrap_or(1.0))?;
+        let period = self
+            .enrolment
+            .period()
+            .filter(|_| first.comparison.score < MAX_MEASURED_SCORE);
+        let zoom =
+            period.and_then(|period| touch.zoom_to(period, (first.zoom, first.probe.picture())));
+        let Some(mut second) = zoom.and_then(|zoom| self.try_at(touch, zoom).ok()) else {
+            return Ok(first);
+        };
+        second.comparison.score -= SECOND_TRY_COST;
+        Ok(if second.comparison.score > first.comparison.score {
+            second
+        } else {
+            first
+        })
+    }
+
+    fn try_at(&self, touch: &Touch, zoom: f32) -> Result<Try> {
+        let (probe, models) = (touch.probe(zoom)?, self.engine.models());
+        let placements = self.place(&probe)?;
+        let compared = |features| TouchComparison {
+            score: models.touch_scores().score(&features),
+            overlap: placements[0].fit.overlap() / probe.sheet.area(),
+            is_learnt: false,
+        };
+        let comparison = TouchFeatures::of(&probe, &self.enrolment, &placements)
+            .map(compared)
+            .unwrap_or_default();
+        Ok(Try {
+            zoom,
+            probe,
+            placements,
+            comparison,
+        })
+    }
+
+    /// The finger, versioned and checksummed: about 5 KB for each touch of 96 by 96 pixels.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        storage::to_bytes(&self.enrolment)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, Engine::default())
+    }
+
+    /// The same with the models of `engine`. The bytes depend on no model.
+    pub fn from_bytes_with(bytes: &[u8], engine: Engine) -> Result<Self> {
+        Ok(Self {
+            enrolment: storage::from_bytes(bytes, engine.models().keypoints())?,
+            engine,
+        })
+    }
+}
+
+impl fmt::Debug for EnrolledFinger {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "EnrolledFinger({} touches, {:.0}% complete)",
+            self.touches(),
+            100.0 * self.completeness()
+        )
+    }
+}

@@ -1,0 +1,78 @@
+//! An image of a small sensor, read once for any number of fingers.
+
+use std::sync::{Arc, OnceLock};
+
+use super::engine::Engine;
+use crate::capture::finder::USUAL_PERIOD;
+use crate::error::Result;
+use crate::image::Image;
+use crate::touch::picture::{Cutout, Picture, ZOOMS};
+use crate::touch::probe::Probe;
+
+/// The ridge periods that the networks know, in pixels. A finger with another is resampled.
+const KNOWN_PERIODS: std::ops::RangeInclusive<f32> = 6.0..=14.0;
+/// One part of a finger's ridges may be this much wider or finer than their mean, as a logarithm.
+const PERIOD_SPREAD: f32 = 0.22;
+
+pub(crate) struct Touch<'a> {
+    engine: &'a Engine,
+    cutout: Cutout<'a>,
+    /// At the stated resolution, which nearly every finger asks for.
+    as_stated: OnceLock<Arc<Probe>>,
+}
+
+impl<'a> Touch<'a> {
+    pub fn new(engine: &'a Engine, image: &'a Image) -> Result<Self> {
+        Ok(Self {
+            engine,
+            cutout: Cutout::new(engine.models().finder(), image)?,
+            as_stated: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn picture(&self, zoom: f32) -> Result<Picture> {
+        self.cutout.read(
+            self.engine.models().finder(),
+            Some(&self.engine.extractor()),
+            zoom,
+        )
+    }
+
+    pub fn probe(&self, zoom: f32) -> Result<Arc<Probe>> {
+        if let Some(probe) = self.as_stated.get().filter(|_| zoom == 1.0) {
+            return Ok(probe.clone());
+        }
+        let probe = Arc::new(Probe::new(
+            self.picture(zoom)?,
+            self.engine.models().keypoints(),
+        ));
+        Ok(if zoom == 1.0 {
+            self.as_stated.get_or_init(|| probe).clone()
+        } else {
+            probe
+        })
+    }
+
+    /// The zoom for a finger that starts with this touch, and its picture at that.
+    pub(super) fn first_picture(&self) -> Result<(f32, Picture)> {
+        let picture = self.picture(1.0)?;
+        let zoom = picture
+            .period
+            .filter(|period| !KNOWN_PERIODS.contains(period))
+            .and_then(|period| self.zoom(period / USUAL_PERIOD));
+        Ok(zoom
+            .and_then(|zoom| Some((zoom, self.picture(zoom).ok()?)))
+            .unwrap_or((1.0, picture)))
+    }
+
+    /// The zoom at which its ridges have a finger's `period`, if they are far from that in `picture`.
+    pub(super) fn zoom_to(&self, period: f32, (zoom, picture): (f32, &Picture)) -> Option<f32> {
+        let ratio =
+            Some(picture.period? / period).filter(|ratio| ratio.ln().abs() > PERIOD_SPREAD)?;
+        self.zoom(zoom * ratio)
+    }
+
+    fn zoom(&self, wanted: f32) -> Option<f32> {
+        (!self.cutout.is_dpi_pinned()).then(|| wanted.clamp(*ZOOMS.start(), *ZOOMS.end()))
+    }
+}
