@@ -1,5 +1,6 @@
 //! What is wrong with one finger's capture, and how much that costs its quality.
 
+use super::crossing::crossing;
 use super::layout::{Extent, centre};
 use super::scan::Scan;
 use super::survey::{LIKELY, by_cell, ramp};
@@ -17,9 +18,12 @@ const FAINT: Ramp = (2.4, 1.0);
 const DARK: Ramp = (0.1, 0.5);
 const DARK_GREY: f32 = 95.0;
 const DARK_CONTRAST: f32 = 20.0;
-/// The mean probabilities of blur and of a second finger.
+/// The mean probability of blur.
 const BLURRED: Ramp = (0.15, 0.65);
-const OVERLAID: Ramp = (0.13, 0.33);
+/// That of a second finger, plus so many times the share of the ridges that cross. The two err on
+/// different prints.
+const OVERLAID: Ramp = (0.5, 0.78);
+const CROSSING_WEIGHT: f32 = 9.0;
 /// From so many cells of other marks for each living one, an overlay is taken for such marks.
 const CLUTTERED: f32 = 0.2;
 /// The living cells, as a share of this many or of most of a smaller image.
@@ -88,7 +92,11 @@ impl Assessment {
                 BLURRED,
                 mean(&living, &|cell| logistic(survey.blurred.values[cell])),
             ),
-            (overlaid, OVERLAID, dirt.overlay),
+            (
+                overlaid,
+                OVERLAID,
+                dirt.overlay + CROSSING_WEIGHT * crossing(scan),
+            ),
             (Fault::TooLittleFinger, LITTLE, living.len() as f32 / enough),
             (Fault::Residue, RESIDUE, dirt.residue),
             (

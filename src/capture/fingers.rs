@@ -119,13 +119,8 @@ fn cut_out(
     (cells, is_only): (&[usize], bool),
     others: &Plane,
 ) -> Result<Capture> {
-    let Bounds {
-        x,
-        y,
-        width,
-        height,
-    } = bounds(whole, cells, MARGIN);
-    let crop = image.cropped(x, y, width, height)?;
+    let around @ Bounds { x, y, .. } = bounds(whole, cells, MARGIN);
+    let crop = around.cut_from(image)?;
     let mut scan = Scan::new(finder, &crop, whole.ridges.dpi());
     for cell in scan.survey.cells() {
         let columns = scan.survey.live.width;

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use num_complex::Complex32;
 
-use super::regions::{LEAST_DEPTH, Region, regions};
+use super::regions::{Beyond, LEAST_DEPTH, Region, regions};
 use super::scan::Scan;
 use crate::features::Flow;
 
@@ -97,7 +97,6 @@ impl Layout {
     pub fn of(scan: &Scan) -> Self {
         let (survey, width) = (&scan.survey, scan.survey.live.width);
         let contrast = |region: &Region| survey.contrast_of(region.cells.iter().copied());
-        let all = regions(survey);
         let is_large = |region: &Region| {
             let sure = region
                 .cells
@@ -106,6 +105,11 @@ impl Layout {
                 .count();
             sure >= LEAST_CELLS.max(region.cells.len() / 3) && region.depth >= LEAST_DEPTH
         };
+        let mut all = regions(survey, Beyond::Nothing);
+        // Several fingers are of a slap or a card, whose border is no sensor's rim.
+        if all.iter().filter(|region| is_large(region)).count() > 2 {
+            all = regions(survey, Beyond::More);
+        }
         let strongest = all
             .iter()
             .filter(|region| is_large(region))

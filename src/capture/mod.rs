@@ -4,6 +4,7 @@
 
 mod assessment;
 mod bounds;
+mod crossing;
 pub(crate) mod finder;
 mod fingers;
 mod layout;

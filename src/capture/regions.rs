@@ -18,16 +18,27 @@ pub(super) struct Region {
     pub depth: f32,
 }
 
+/// What lies past the image's border.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Beyond {
+    /// Nothing: a finger that fills the sensor ends there.
+    Nothing,
+    /// More of whatever the border cuts, so that a neighbour's edge is as deep as it looks.
+    More,
+}
+
 /// The largest first.
-pub(super) fn regions(survey: &Survey) -> Vec<Region> {
+pub(super) fn regions(survey: &Survey, beyond: Beyond) -> Vec<Region> {
     let grid = Grid {
         width: survey.live.width,
         height: survey.live.height,
     };
     let is_skin =
         |cell: usize| survey.outline.values[cell] > LIKELY && survey.skin.values[cell] > LEAST_SKIN;
-    let mut regions =
-        grid.basins(&grid.depths(&grid.without_holes(survey.cells().map(is_skin).collect())));
+    let mut regions = grid.basins(&grid.depths(
+        &grid.without_holes(survey.cells().map(is_skin).collect()),
+        beyond,
+    ));
     regions.sort_by_key(|region| std::cmp::Reverse(region.cells.len()));
     regions
 }
@@ -71,8 +82,13 @@ impl Grid {
         filled
     }
 
-    /// Each cell's distance from the nearest that is not in `mask` or not in the grid.
-    fn depths(self, mask: &[bool]) -> Vec<f32> {
+    /// Each cell's distance from the nearest that is not in `mask`.
+    fn depths(self, mask: &[bool], beyond: Beyond) -> Vec<f32> {
+        let outside = if beyond == Beyond::More {
+            self.width.max(self.height) as f32
+        } else {
+            0.0
+        };
         let mut depths =
             Vec::from_iter(mask.iter().map(|&is_in| if is_in { f32::MAX } else { 0.0 }));
         let forward = (0..mask.len()).map(|cell| (cell, 1));
@@ -88,7 +104,7 @@ impl Grid {
             ] {
                 let before = self
                     .beside(cell, (sign * right, sign * down))
-                    .map_or(0.0, |before| depths[before]);
+                    .map_or(outside, |before| depths[before]);
                 depths[cell] = depths[cell].min(before + length);
             }
         }
@@ -141,7 +157,7 @@ impl Grid {
 }
 
 #[test]
-fn discs_that_touch_stay_apart_and_a_ring_or_a_long_shape_is_one() {
+fn discs_that_touch_stay_apart_even_if_cut_and_a_ring_or_a_long_shape_is_one() {
     let grid = Grid {
         width: 44,
         height: 24,
@@ -149,7 +165,7 @@ fn discs_that_touch_stay_apart_and_a_ring_or_a_long_shape_is_one() {
     let sizes = |is_in: &dyn Fn(f32, f32) -> bool| {
         let mask = (0..44 * 24).map(|cell| is_in((cell % 44) as f32, (cell / 44) as f32 - 12.0));
         Vec::from_iter(
-            grid.basins(&grid.depths(&grid.without_holes(mask.collect())))
+            grid.basins(&grid.depths(&grid.without_holes(mask.collect()), Beyond::More))
                 .iter()
                 .map(|region| region.cells.len()),
         )
@@ -162,6 +178,10 @@ fn discs_that_touch_stay_apart_and_a_ring_or_a_long_shape_is_one() {
     assert_eq!(
         sizes(&|x, y| (4.0..9.0).contains(&(x - 12.0).hypot(y))),
         sizes(&|x, y| (x - 12.0).hypot(y) < 9.0)
+    );
+    assert_eq!(
+        sizes(&|x, y| (x + 4.0).hypot(y) < 9.5 || (x - 12.0).hypot(y) < 8.5).len(),
+        2
     );
     assert_eq!(sizes(&|x, y| ((x - 22.0) / 2.2).hypot(y) < 8.0).len(), 1);
 }

@@ -20,7 +20,7 @@ const PERIODS: std::ops::RangeInclusive<f32> = 4.0..=26.0;
 
 pub(crate) struct Scan {
     pub ridges: Ridges,
-    halved: Plane,
+    pub(super) halved: Plane,
     pub survey: Survey,
     /// In pixels of the caller's image; none if there is no finger.
     pub period: Option<f32>,

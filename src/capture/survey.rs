@@ -123,8 +123,9 @@ impl Survey {
     /// Where some residue is plain, what is fainter than the finger is likely more of it.
     pub(super) fn doubt_faint_cells(&mut self) {
         let doubt = RESIDUE_ODDS * ramp(RESIDUE_SEEN, self.residue());
-        let mut contrasts = Vec::from_iter(self.living().map(|cell| self.contrast.values[cell]));
-        if doubt > 0.0 && !contrasts.is_empty() {
+        if doubt > 0.0 && self.living().next().is_some() {
+            let mut contrasts =
+                Vec::from_iter(self.living().map(|cell| self.contrast.values[cell]));
             // The strongest fifth may be a pen's stroke or the rim of a hole.
             let place = contrasts.len() * 4 / 5;
             let own = contrasts

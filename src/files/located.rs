@@ -115,13 +115,7 @@ impl OpenOptions {
         let split = |reader: &mut Reader, entry: Entry| match &entry.print {
             Print::Image(image) if entry.label.is_slap() => {
                 let cut_out = |Located { label, found }| {
-                    let crate::capture::Bounds {
-                        x,
-                        y,
-                        width,
-                        height,
-                    } = found.bounds;
-                    let print = Print::Image(image.cropped(x, y, width, height)?);
+                    let print = Print::Image(found.bounds.cut_from(image)?);
                     Ok(Entry {
                         print,
                         label,

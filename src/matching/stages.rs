@@ -58,9 +58,13 @@ pub(crate) fn run<S: DotBytes>(
     let features = PairingFeatures::of(sides, (&seeds, &consensus), &pairing);
     let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides));
     let scored = |logit: f32| calibration.final_score(gate_logit, logit - bias);
-    let mut score = scored(logit(simd, &model.judges[0], &minutiae, &features));
+    let mut sum = logit(simd, &model.judges[0], &minutiae, &features);
+    let mut score = scored(sum);
     if score < CLEAR_SCORE {
-        score = scored(mean_logit(simd, &model.judges, &minutiae, &features));
+        for judge in &model.judges[1..] {
+            sum += logit(simd, judge, &minutiae, &features);
+        }
+        score = scored(sum / model.judges.len() as f32);
     }
     if score <= LOWEST_CEILING || model.dirt_judges.is_empty() {
         return score;

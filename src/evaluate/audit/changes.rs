@@ -68,13 +68,8 @@ fn of_every_finger(extractor: &impl Extractor, image: &Image) -> Result<Vec<Minu
     }
     let mut all = Vec::new();
     for finger in image.fingers()? {
-        let Bounds {
-            x,
-            y,
-            width,
-            height,
-        } = finger.bounds;
-        let minutiae = listed(extractor.extract(&image.cropped(x, y, width, height)?))?;
+        let Bounds { x, y, .. } = finger.bounds;
+        let minutiae = listed(extractor.extract(&finger.bounds.cut_from(image)?))?;
         all.extend(minutiae.into_iter().map(|m| Minutia {
             x: m.x + x as f32,
             y: m.y + y as f32,
