@@ -1,6 +1,7 @@
 //! Prints from a dirty sensor, and the judges that learn which matches are owed to the dirt.
 
 use fastrand::Rng;
+use num_complex::Complex32;
 
 use super::networks::fit_judge;
 use super::population::{Round, extracted};
@@ -13,7 +14,7 @@ use crate::image::plane::Plane;
 use crate::matching::calibration::LOWEST_CEILING;
 use crate::matching::judge::{HEAD_INPUTS, Judge};
 use crate::matching::tolerances::Tolerances;
-use crate::train::augment::{any_marks, bell, ink_of, log_between, tones_of};
+use crate::train::augment::{any_direction, any_marks, bell, ink_of, log_between, tones_of};
 use crate::train::perceptron::either;
 use crate::train::schedule::Schedule;
 
@@ -28,6 +29,10 @@ const IMPRESSIONS: usize = 3;
 /// Dirty versions of every print, of which one in so many is under marks and the rest on residue.
 const ROUNDS: usize = 12;
 const ROUNDS_PER_MARKED: usize = 3;
+/// Versions of every print whose finger slid: by so many pixels, in so many steps.
+const SMEARED_ROUNDS: usize = 3;
+const SLIDES: (f32, f32) = (3.0, 24.0);
+const SLIDE_STEPS: usize = 4;
 const JUDGES: usize = 3;
 /// The share of genuine pairs in a batch: the prior that a match is the fingers' own.
 const GENUINE_SHARE: f32 = 0.75;
@@ -54,8 +59,9 @@ pub(super) fn fit_dirt_judges(
     let [weak, strong] =
         [weak, strong].map(|trials| Vec::from_iter(trials.into_iter().filter_map(high)));
     let mut cases = [Vec::new(), strong];
-    for round in 0..ROUNDS {
+    for round in 0..ROUNDS + SMEARED_ROUNDS {
         let dirty = match round % ROUNDS_PER_MARKED {
+            _ if round >= ROUNDS => Dirty::smeared(prints, models, rng),
             0 => Dirty::through_marks(prints, models, rng),
             _ => Dirty::on_residue(prints, models, rng),
         };
@@ -129,6 +135,34 @@ impl Dirty {
             dirty
                 .residue_owners
                 .extend(impressions_like(prints, last, rng).map(|owner| [index, owner]));
+            dirty
+                .mates
+                .extend(impressions_like(prints, index, rng).map(|mate| [index, mate]));
+        }
+        dirty
+    }
+
+    /// Each print over its own marks, as a finger that slid leaves them. It looks dirty, and is not.
+    fn smeared(prints: &[TrainingPrint], models: &Models, rng: &mut Rng) -> Self {
+        let mut dirty = Self::default();
+        for (index, print) in prints.iter().enumerate() {
+            let (ink, steps) = (ink_of(&print.image), rng.usize(1..=SLIDE_STEPS));
+            let step = any_direction(rng) * log_between(rng, SLIDES.0, SLIDES.1) / steps as f32;
+            let mark = |pixel: usize| {
+                let at = Complex32::new((pixel % ink.width) as f32, (pixel / ink.width) as f32);
+                let places = (1..=steps).map(|count| at + step * count as f32);
+                places.map(|at| ink.nearest(at.re, at.im)).sum::<f32>() / steps as f32
+            };
+            let marks = Plane {
+                values: (0..ink.values.len()).map(mark).collect(),
+                ..ink
+            };
+            let strength =
+                log_between(rng, MARK_STRENGTHS.0, MARK_STRENGTHS.1) * darkness(&print.image);
+            dirty.round.push(extracted(
+                models,
+                &through(&print.image, &marks, strength, rng),
+            ));
             dirty
                 .mates
                 .extend(impressions_like(prints, index, rng).map(|mate| [index, mate]));
