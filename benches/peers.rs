@@ -4,6 +4,8 @@
 //! peer's time over ours. Every ratio is of one thread. The sides take turns on small batches, so
 //! that other load hits both, and each batch counts with its fastest round.
 
+#[path = "../tests/cut/mod.rs"]
+mod cut;
 #[path = "../tests/data/mod.rs"]
 mod data;
 mod measure;
@@ -14,9 +16,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use measure::{Filter, processor_time, used};
-use minutia::Template;
 use minutia::dataset::Set;
 use minutia::verify::{ConvVerifier, GaborVerifier, LabelledPrint, Verifier, WedgeVerifier};
+use minutia::{EnrolledFinger, Image, Template};
 
 const ROUNDS: usize = 3;
 const IMAGES_PER_SET: usize = 20;
@@ -61,32 +63,73 @@ fn run(args: &Filter) -> Result<()> {
     Ok(())
 }
 
+/// A print, a touch of 96 by 96 pixels from it, and a finger of twelve such touches: for every other
+/// print its own, and otherwise a stranger's.
+struct Case<'a> {
+    print: &'a LabelledPrint,
+    touch: Image,
+    finger: EnrolledFinger,
+}
+
+impl<'a> Case<'a> {
+    fn new(set: &'a Set, index: usize, is_owner: bool) -> Self {
+        const SIZE: (usize, usize) = (96, 96);
+        let (print, rng) = (
+            &set.prints[index],
+            &mut fastrand::Rng::with_seed(index as u64),
+        );
+        let others = set.prints.iter().filter(|other| {
+            other.image != print.image && (other.finger == print.finger) == is_owner
+        });
+        let others = Vec::from_iter(others.take(4));
+        let sources = others
+            .iter()
+            .filter(|other| other.finger == others[0].finger);
+        let wholes = Vec::from_iter(sources.map(|other| cut::Whole::new(&other.image)));
+        let mut finger = EnrolledFinger::new();
+        for whole in wholes.iter().cycle().take(12) {
+            finger.add(&whole.touch(SIZE, 30.0, rng)).ok();
+        }
+        Self {
+            print,
+            touch: cut::Whole::new(&print.image).touch(SIZE, 180.0, rng),
+            finger,
+        }
+    }
+}
+
 /// From a whole image to probabilities, minutiae or a template with its descriptors.
 /// The verifiers judge MINDTCT's candidates.
 fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
     let spread = sets.iter().flat_map(|set| {
         let step = set.prints.len().div_ceil(IMAGES_PER_SET);
-        set.prints.iter().step_by(step.max(1))
+        let indices = (0..set.prints.len())
+            .step_by(step.max(1))
+            .zip([true, false].into_iter().cycle());
+        indices.map(move |(index, is_owner)| Case::new(set, index, is_owner))
     });
-    let prints: Vec<&LabelledPrint> = spread.collect();
+    let cases = Vec::from_iter(spread);
     let probabilities = |verifier: &'static dyn Verifier| {
-        move |print: &&LabelledPrint| used(verifier.probabilities(&print.image, &print.candidates)?)
+        move |Case { print, .. }: &Case| {
+            used(verifier.probabilities(&print.image, &print.candidates)?)
+        }
     };
-    let stages: [Entrant<&LabelledPrint>; 4] = [
+    let stages: [Entrant<Case>; 5] = [
         ("wedge", &probabilities(WedgeVerifier::embedded())),
         ("gabor", &probabilities(GaborVerifier::embedded())),
-        ("verify", &|print| {
+        ("verify", &|Case { print, .. }| {
             used(ConvVerifier::embedded().verify(&print.image, &print.candidates)?)
         }),
-        ("extract", &|print| {
+        ("extract", &|Case { print, .. }| {
             used(Template::from_image(&print.image)?)
         }),
+        ("touch", &|case| used(case.finger.compare(&case.touch).ok())),
     ];
     let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
-    let peer: Entrant<&LabelledPrint> = ("MINDTCT", &|print| {
+    let peer: Entrant<Case> = ("MINDTCT", &|Case { print, .. }| {
         used(minutia_nbis::mindtct(&print.image)?)
     });
-    Ok(race(&prints, (1, "an image"), peer, &chosen)?.1)
+    Ok(race(&cases, (1, "an image"), peer, &chosen)?.1)
 }
 
 /// Pairs drawn evenly from all the pairs of each set, each side with its own extractor's features.

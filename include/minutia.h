@@ -139,6 +139,10 @@ typedef struct minutia_classifier minutia_classifier;
 // The built-in extractor and matcher with models of your own. Other calls use the embedded ones.
 typedef struct minutia_engine minutia_engine;
 
+// One finger, as the touches of a small sensor show it. It holds pictures of the ridges.
+// Comparisons run at once; a change may come from any thread, and waits for them.
+typedef struct minutia_enrolled minutia_enrolled;
+
 // The fingers of one file, each with its template.
 typedef struct minutia_file minutia_file;
 
@@ -275,6 +279,27 @@ typedef struct {
   minutia_fault faults;
   minutia_fault worst_fault;
 } minutia_finger;
+
+// What a touch added to a finger.
+typedef struct {
+  // The share of the touch that no earlier one shows.
+  float new_share;
+  // From 0 to 1: how much of a square centimetre of skin the finger now holds.
+  float completeness;
+  // Whether too little was new, so that the user should move the finger.
+  bool too_alike;
+  // Whether it was stitched to earlier touches. It is kept either way.
+  bool stitched;
+} minutia_addition;
+
+typedef struct {
+  // -10 log10 of the rate at which other fingers score as high against the whole finger.
+  float score;
+  // The share of the touch that lies on enrolled skin. It means something only for a match.
+  float overlap;
+  // Whether the finger learnt from it, and should be stored again.
+  bool learnt;
+} minutia_touch_comparison;
 
 // Your extractor. It sets `*out` to an array from `minutia_alloc` or from a call of this library,
 // which the library frees, and returns 0. `image` lasts until it returns.
@@ -1039,6 +1064,40 @@ minutia_status minutia_fingers_get(const minutia_fingers *fingers,
 minutia_status minutia_fingers_template(const minutia_fingers *fingers,
                                         size_t index,
                                         minutia_template **out);
+
+// A finger with no touches yet. `engine` is NULL for the embedded models.
+minutia_status minutia_enrolled_new(const minutia_engine *engine, minutia_enrolled **out);
+
+// Reads what `minutia_enrolled_to_bytes` wrote. `engine` is NULL for the embedded models.
+minutia_status minutia_enrolled_from_bytes(const uint8_t *bytes,
+                                           size_t length,
+                                           const minutia_engine *engine,
+                                           minutia_enrolled **out);
+
+// The finger in the library's versioned, checksummed format.
+minutia_status minutia_enrolled_to_bytes(const minutia_enrolled *finger,
+                                         uint8_t **out,
+                                         size_t *out_count);
+
+void minutia_enrolled_free(minutia_enrolled *finger);
+
+// Adds a touch, and stitches it to those that it overlaps. An unusable one changes nothing, and
+// gives `MINUTIA_ERROR_NO_FINGER` or `MINUTIA_ERROR_BAD_CAPTURE`.
+minutia_status minutia_enrolled_add(const minutia_enrolled *finger,
+                                    const minutia_image *touch,
+                                    minutia_addition *out);
+
+float minutia_enrolled_completeness(const minutia_enrolled *finger);
+
+// Compares a touch, at any rotation, with the finger as a whole.
+minutia_status minutia_enrolled_compare(const minutia_enrolled *finger,
+                                        const minutia_image *touch,
+                                        minutia_touch_comparison *out);
+
+// The same, and if the touch matches by a wide margin, the finger keeps its new area.
+minutia_status minutia_enrolled_compare_and_learn(const minutia_enrolled *finger,
+                                                  const minutia_image *touch,
+                                                  minutia_touch_comparison *out);
 
 // Cleans the list that `get_minutiae` found in `pixels`, in place: it frees the false entries,
 // corrects the rest, and renumbers their neighbours. `free_minutiae` then frees it as usual.

@@ -1,12 +1,15 @@
 //! Times each public feature on a small and a large input made from the test sets of
 //! `MINUTIA_DATA`, on one thread, and prints Markdown: `cargo bench --bench features [-- NAME]`.
 
+#[path = "../../tests/cut/mod.rs"]
+mod cut;
 #[path = "../../tests/data/mod.rs"]
 mod data;
 #[path = "../measure/mod.rs"]
 mod measure;
 mod processes;
 mod table;
+mod touches;
 
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -62,6 +65,7 @@ fn run(filter: &str) -> Result<()> {
     image_files(&table, &images)?;
     verifiers(&table, set, (&images[1].1, &found))?;
     templates(&table, &images[1].1, &found)?;
+    touches::rows(&table)?;
     twist(&table, set)?;
     evaluation(&table, &sets)?;
     if table.wants("first call and memory") {

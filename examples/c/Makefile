@@ -4,9 +4,9 @@ BUILD ?= ../../target/c
 CFLAGS ?= -O2 -Wall -Wextra
 MINUTIA := $(shell pkg-config --cflags --libs minutia)
 
-examples: $(BUILD)/compare $(BUILD)/nbis
+examples: $(BUILD)/compare $(BUILD)/driver $(BUILD)/nbis
 
-$(BUILD)/compare: compare.c | $(BUILD)
+$(BUILD)/compare $(BUILD)/driver: $(BUILD)/%: %.c | $(BUILD)
 	$(CC) $(CFLAGS) $< $(MINUTIA) -o $@
 
 $(BUILD)/nbis: nbis.c nist.h $(BUILD)/libnbis.a

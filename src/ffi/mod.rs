@@ -49,6 +49,8 @@ mod engine;
 
 mod capture;
 
+mod touch;
+
 mod nbis;
 mod nbis_structs;
 

@@ -199,7 +199,8 @@ impl Recipe {
                     .to_bytes()
             }
             Self::RidgeJudge => {
-                let population = Population::new(&data.sets, |finger| !is_kept_aside(finger))?;
+                let population = Population::new(&data.sets, |finger| !is_kept_aside(finger))?
+                    .with_generated()?;
                 let earlier = (models.finder(), models.keypoints());
                 options
                     .scheduled(RidgeJudge::STEPS, |schedule| {
@@ -208,7 +209,7 @@ impl Recipe {
                     .to_bytes()
             }
             Self::TouchScores => {
-                let population = Population::new(&data.sets, |_| true)?;
+                let population = Population::new(&data.sets, |_| true)?.with_generated()?;
                 options
                     .scheduled(TouchScores::STEPS, |schedule| {
                         TouchScores::fit(&population, models, schedule)

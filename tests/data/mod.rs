@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use minutia::dataset::{Dataset, Set};
+use minutia::evaluate::NamedPrint;
+use minutia::files::OpenOptions;
 
 /// The folder that `MINUTIA_DATA` names.
 pub fn root() -> Result<PathBuf> {
@@ -19,4 +21,13 @@ pub fn sets(root: &Path, part: &str, extractor: &str) -> Result<Vec<Set>> {
         ..Dataset::new(root)
     };
     Ok(dataset.sets(part)?.value)
+}
+
+/// The images of one folder below the root, in the order of their names.
+pub fn named_prints(folder: &str) -> Result<Vec<NamedPrint>> {
+    let images = OpenOptions::default().images(root()?.join(folder))?.value;
+    Ok(images
+        .into_iter()
+        .map(|(file, image)| NamedPrint::new(file.name, image))
+        .collect())
 }

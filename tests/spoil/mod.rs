@@ -103,3 +103,24 @@ pub fn pasted(sheet: &Image, prints: &[(&Image, usize, usize)]) -> Image {
     }
     image_of(&sheet)
 }
+
+/// Straight, parallel waves.
+pub fn grating(shape: (usize, usize), radians: f32, period: f32) -> Layer {
+    let (sin, cos) = radians.sin_cos();
+    Layer::from_shape_fn(shape, |(y, x)| {
+        0.5 + 0.5 * ((x as f32 * cos + y as f32 * sin) * std::f32::consts::TAU / period).cos()
+    })
+}
+
+/// Columns that are black for half of each `period`.
+pub fn stripes(shape: (usize, usize), period: usize) -> Layer {
+    Layer::from_shape_fn(shape, |(_, x)| f32::from(x % period < period / 2))
+}
+
+pub fn dead_columns(image: &Image, columns: &[usize]) -> Image {
+    let mut greys = greys(image);
+    columns
+        .iter()
+        .for_each(|&column| greys.column_mut(column).fill(0.0));
+    image_of(&greys)
+}

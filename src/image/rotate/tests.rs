@@ -12,7 +12,7 @@ fn every_path_resamples_like_naive_bicubic_interpolation() {
     let image = speckle(41, 30);
     let turn = Turn::new(&image, Angle::from_degrees(33.0));
     for (name, level) in crate::simd::levels() {
-        let pixels = vectorised!(level, simd => resample(simd, &image.padded(), &turn));
+        let pixels = vectorised!(level, simd => resample(simd, &image.padded(), [turn.from, turn.to], &|y| turn.source(0.0, y), (-turn.angle).step()));
         let mut compared = 0;
         for (index, &got) in pixels.iter().enumerate() {
             let (x, y) = turn.source((index % turn.to.0) as f32, (index / turn.to.0) as f32);

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Minutia, Pose, STANDARD_DPI};
 use crate::image::{Image, Ridges};
 use crate::matching::Template;
+use crate::synthetic;
 use crate::touch::refine::{Fit, Sheet};
 use crate::touch::ridge_map::RidgeMap;
 use crate::touch::warp::Warp;
@@ -23,6 +24,7 @@ const SURE_REACH: f32 = 26.0;
 const SURE_CORRELATION: f32 = 0.55;
 /// A sensor is drawn by its number of fingers to this power, so that a small one is not drowned out.
 const SENSOR_POWER: f32 = 0.35;
+const GENERATED_FINGERS: u64 = 24;
 
 pub(super) struct Impression {
     /// At 500 dpi.
@@ -40,7 +42,6 @@ pub(super) struct Overlay {
 }
 
 pub(super) struct Finger {
-    pub name: String,
     pub impressions: Vec<Impression>,
     /// At least one.
     pub overlays: Vec<Overlay>,
@@ -49,6 +50,8 @@ pub(super) struct Finger {
 /// The fingers of each sensor: two or more.
 pub(crate) struct Population {
     pub(super) sensors: Vec<Vec<Finger>>,
+    /// How many of those are real.
+    pub(super) real: usize,
 }
 
 impl Population {
@@ -72,7 +75,33 @@ impl Population {
                 "two fingers from one sensor are needed, each with two impressions that match";
             return Err(Error::InsufficientData(reason.into()));
         }
-        Ok(Self { sensors })
+        Ok(Self {
+            real: sensors.len(),
+            sensors,
+        })
+    }
+
+    /// With one more sensor, of generated fingers. Their ridges are smooth and alike, and so teach
+    /// that agreeing on those is no evidence.
+    pub fn with_generated(mut self) -> Result<Self> {
+        let finger = |seed: u64| {
+            let finger = synthetic::Finger::new(seed);
+            let prints = [0, 1, 2, 3]
+                .map(|index| finger.print(index))
+                .map(|print| LabelledPrint {
+                    image: print.image,
+                    finger: seed.to_string(),
+                    reference: print.minutiae,
+                    candidates: Vec::new(),
+                });
+            Finger::new(&prints.each_ref())
+        };
+        let mut fingers = (0..GENERATED_FINGERS)
+            .map(finger)
+            .collect::<Result<Vec<_>>>()?;
+        fingers.retain(|finger| !finger.overlays.is_empty());
+        self.sensors.push(fingers);
+        Ok(self)
     }
 
     /// The place of one of the sensors.
@@ -137,7 +166,6 @@ impl Finger {
             known.push((template, sheet));
         }
         Ok(Self {
-            name: prints[0].finger.clone(),
             impressions,
             overlays,
         })

@@ -90,7 +90,7 @@ impl Skin for Rc<Wave> {
 
 impl RidgeJudge {
     /// The steps that the embedded model was trained for.
-    pub(crate) const STEPS: usize = 24_000;
+    pub(crate) const STEPS: usize = 20_000;
 
     pub(crate) fn train(
         population: &Population,

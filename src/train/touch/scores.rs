@@ -87,7 +87,11 @@ impl TouchScores {
         };
         let heads = (0..HEADS).map(fit_without).collect::<Result<Vec<_>>>()?;
         let (mut origins, mut logits) = (Vec::new(), Vec::new());
-        for (tried, head) in sessions.iter().zip(heads.chunks(1).cycle()) {
+        for (tried, head) in sessions
+            .iter()
+            .zip(heads.chunks(1).cycle())
+            .filter(|(tried, _)| tried.sensor < population.real)
+        {
             origins.extend(tried.strangers.iter().map(|_| (tried.sensor, 1.0)));
             logits.extend(
                 tried

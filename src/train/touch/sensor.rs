@@ -7,6 +7,7 @@ use num_complex::Complex32;
 
 use crate::error::Result;
 use crate::image::plane::Plane;
+use crate::image::taps::Taps;
 use crate::image::{Frame, Image};
 use crate::train::augment::{any_marks, bell, between, grain, ink_of, log_between, tones_of};
 
@@ -85,6 +86,8 @@ pub(super) struct Sensor {
     /// The print's pixels for each of the sensor's; negative if it sees a mirror image.
     scale: f32,
     pub faults: Option<Faults>,
+    /// The sigma of a sensor that resolves no pores, in its pixels.
+    blur: Option<f32>,
     /// The share of impressions that are degraded.
     pub wear: f32,
 }
@@ -100,6 +103,7 @@ impl Sensor {
             size,
             scale: if rng.bool() { scale } else { -scale },
             faults: (!is_plain && rng.f32() < 0.22).then(|| Faults::new(size, rng)),
+            blur: (!is_plain && rng.f32() < 0.2).then(|| between(rng, 0.8, 1.7)),
             wear: if is_plain {
                 0.0
             } else {
@@ -129,6 +133,18 @@ impl Sensor {
 
     /// What it sees of `print` through `window`, without its faults.
     pub fn touch(&self, print: &Image, window: &Frame) -> Result<Image> {
-        print.along_rows(self.size, |y| window.point(0.0, y), window.along)
+        let touch = print.along_rows(self.size, |y| window.point(0.0, y), window.along)?;
+        let Some(sigma) = self.blur else {
+            return Ok(touch);
+        };
+        let taps = |length| Taps::gaussian(length, length, 1.0, sigma);
+        let (width, height) = self.size;
+        Ok(touch.repainted(&Plane::filtered_from(
+            touch.pixels(),
+            width,
+            f32::from,
+            &taps(width),
+            &taps(height),
+        )))
     }
 }

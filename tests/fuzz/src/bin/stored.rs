@@ -1,4 +1,4 @@
-//! Stored templates and models: whatever is read can be used. The checksum is made to fit, so
+//! Stored templates, fingers and models: whatever is read can be used. The checksum is made to fit, so
 //! that changes reach the parsers behind it.
 #![no_main]
 
@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use minutia::image::Ridges;
 use minutia::learn::{Bayes, Fisher, Mlp};
 use minutia::matching::TextureModel;
+use minutia::synthetic::Finger;
 use minutia::verify::{ConvVerifier, FusedVerifier, GaborVerifier, Verifier, WedgeVerifier};
-use minutia::{Angle, Image, Minutia, Result, Template};
+use minutia::{Angle, EnrolledFinger, Image, Minutia, Result, Template};
 use ndarray::Array2;
 
 fn try_out(verifier: Result<impl Verifier>) {
@@ -28,6 +29,10 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         if let Ok(comparison) = template.compare(&again) {
             assert!(comparison.score.is_finite() && template.quality().is_finite());
         }
+    }
+    if let Ok(finger) = EnrolledFinger::from_bytes(bytes) {
+        static TOUCH: LazyLock<Image> = LazyLock::new(|| Finger::new(1).print(0).image.cropped(120, 160, 64, 64).unwrap());
+        assert!(finger.compare(&TOUCH).map_or(true, |comparison| comparison.score.is_finite()));
     }
     try_out(ConvVerifier::from_bytes(bytes));
     try_out(WedgeVerifier::from_bytes(bytes));
