@@ -84,17 +84,16 @@ impl<'a> Cutout<'a> {
         extractor: Option<&BuiltinExtractor>,
         zoom: f32,
     ) -> Result<Picture> {
-        let (image, dpi) = (&*self.image, self.image.dpi() * zoom);
-        let side = |length: usize| (length as f32 * STANDARD_DPI / dpi).round() as usize;
+        let mut scan = Scan::at(finder, &self.image, self.image.dpi() * zoom);
+        let (width, height) = scan.ridges.size();
         check_limit(
             "the touch's longer side at 500 dpi",
-            side(image.width().max(image.height())),
+            width.max(height),
             MAX_TOUCH_SIDE,
         )?;
-        if side(image.width().min(image.height())) < MIN_TOUCH_SIDE {
+        if width.min(height) < MIN_TOUCH_SIDE {
             return Err(Error::BadCapture(Fault::TooLittleFinger));
         }
-        let mut scan = Scan::at(finder, image, dpi);
         let life = scan.survey.live.mapped(|live| ramp(LIFE, live));
         let contrast = living_contrast(&scan, &life)?;
         let minutiae = extractor.map_or(Ok(Vec::new()), |extractor| extractor.minutiae(&scan))?;

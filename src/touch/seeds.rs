@@ -42,6 +42,9 @@ pub(crate) struct Seed {
 
 /// Up to `count` seeds, the best supported first.
 pub(crate) fn seeds(probe: &ProbeKeypoints, mosaics: &[Mosaic], count: usize) -> Vec<Seed> {
+    if probe.poses.is_empty() {
+        return Vec::new();
+    }
     let pairs = best_pairs(probe, mosaics);
     let support = |nominee: &Pair| {
         one_for_each_keypoint(pairs.iter().filter(|pair| nominee.agrees_with(pair)))

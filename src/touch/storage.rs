@@ -18,7 +18,7 @@ use crate::stored::{Format, Reader, Writer};
 
 const FORMAT: Format = Format {
     name: "enrolled finger",
-    tag: *b"FNGR",
+    tag: *b"TUCH",
     version: 1,
     max_bytes: 4 << 20,
 };

@@ -36,7 +36,7 @@ fn twelve_touches_fit_64_kilobytes_and_come_back_the_same() {
 
 #[test]
 fn a_finger_of_version_1_still_matches() {
-    let finger = EnrolledFinger::from_bytes(include_bytes!("../golden/touches-v1.finger")).unwrap();
+    let finger = EnrolledFinger::from_bytes(include_bytes!("../golden/finger-v1.touches")).unwrap();
     assert_eq!(finger.touches(), 3);
     let [own, other] = [0, 1].map(|owner| score(&finger, &middle(&print(owner, 1), (128, 128))));
     assert!(own >= MATCH && other < MATCH, "{own} {other}");
@@ -45,7 +45,7 @@ fn a_finger_of_version_1_still_matches() {
 #[test]
 fn changed_bytes_are_refused_or_give_a_finger_that_works() {
     let (whole, rng) = (
-        include_bytes!("../golden/touches-v1.finger"),
+        include_bytes!("../golden/finger-v1.touches"),
         &mut Rng::with_seed(1),
     );
     let error = EnrolledFinger::from_bytes(&whole[..whole.len() - 1]).unwrap_err();
