@@ -10,18 +10,17 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use measure::resident_bytes;
+use measure::{processor_time, resident_bytes};
 use minutia::dataset::Set;
 use minutia::matching::{Hit, SearchOptions, Threshold};
 use minutia::{Gallery, Template};
 use search::distractors::Distractors;
-use search::{TEMPLATES, seconds_per_search, some_probes};
+use search::{SIZES, TEMPLATES, seconds_per_search, some_probes};
 
-/// Each size, and how many ids each further distractor is added under to get there. The copies
-/// spare minutes of enrolment, and take the same time and memory as any other template.
-const SIZES: [(u64, u64); 3] = [(10_000, 1), (TEMPLATES, 1), (1_000_000, 30)];
 /// The probes that are also compared with every template: those that match their mate worst.
 const WEAKEST: usize = 60;
+/// A short list that gives pairs without texture 1,000 places.
+const LONGER_LIST: usize = 2500;
 const FALSE_IDENTIFICATIONS: f64 = 0.01;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -75,10 +74,7 @@ fn scale(distractors: &Distractors, probes: &[Template]) -> Result<()> {
     let bare = Vec::from_iter(probes.iter().step_by(4).map(Template::without_texture));
     let (mut gallery, before, mut file) = (Gallery::new(), resident_bytes(), String::new());
     for (size, copies) in SIZES {
-        for first in (gallery.len() as u64..size).step_by(copies as usize) {
-            let template = distractors.make(first)?;
-            (first..first + copies).try_for_each(|id| gallery.add(id, &template))?;
-        }
+        distractors.fill(&mut gallery, size, copies)?;
         let bytes = (resident_bytes() - before) / size as f64;
         let millis =
             |probes, threads| seconds_per_search(&gallery, probes, threads).map(|s| 1e3 * s);
@@ -92,18 +88,20 @@ fn scale(distractors: &Distractors, probes: &[Template]) -> Result<()> {
     Ok(())
 }
 
+/// The wall clock also counts the disk, and the system's first touch of fresh memory.
 fn save_and_open(gallery: &Gallery) -> Result<String> {
     let (file, count) = (tempfile::NamedTempFile::new()?, gallery.len());
-    let start = Instant::now();
-    gallery.save(&file)?;
-    let (saving, start) = (start.elapsed(), Instant::now());
-    let _opened = Gallery::open(&file)?;
-    let (opening, bytes) = (
-        start.elapsed(),
-        file.path().metadata()?.len() / count as u64,
+    let (start, own) = (
+        Instant::now(),
+        processor_time(|| Ok(gallery.save(&file)?))?.0,
     );
+    let saving = start.elapsed();
+    let open = || Ok(processor_time(|| Ok(Gallery::open(&file)?))?.0);
+    let [first, again]: [Result<_>; 2] = [open(), open()];
+    let (first, again, bytes) = (first?, again?, file.path().metadata()?.len() / count as u64);
     Ok(format!(
-        "a file of {count}: {bytes} bytes each, saved in {saving:.2?}, opened in {opening:.2?}"
+        "a file of {count}: {bytes} bytes each, saved in {saving:.2?} ({own:.2?} of processor time), \
+         opened in {first:.2?} and again in {again:.2?}"
     ))
 }
 
@@ -164,11 +162,13 @@ impl Trial {
         for (id, template) in real.chain((TEMPLATES..).zip(&distractors.real)) {
             add(&mut gallery, &mut is_beaten, id, template)?;
         }
-        self.row("real", &gallery, &is_beaten)?;
+        let usual = SearchOptions::default().short_list;
+        self.row("real", usual, &gallery, &is_beaten)?;
         for id in 0..TEMPLATES {
             add(&mut gallery, &mut is_beaten, id, &distractors.make(id)?)?;
         }
-        self.row("mixed", &gallery, &is_beaten)?;
+        self.row("mixed", usual, &gallery, &is_beaten)?;
+        self.row("longer", LONGER_LIST, &gallery, &is_beaten)?;
         println!(
             "exhaustive: an upper bound, with all but the {WEAKEST} weakest probes taken as right"
         );
@@ -176,9 +176,16 @@ impl Trial {
     }
 
     /// A probe's best hit other than its mate stands for a stranger's search.
-    fn row(&self, name: &str, gallery: &Gallery, is_beaten: &[bool]) -> Result<()> {
+    fn row(
+        &self,
+        name: &str,
+        short_list: usize,
+        gallery: &Gallery,
+        is_beaten: &[bool],
+    ) -> Result<()> {
         let options = SearchOptions {
             count: 2,
+            short_list,
             threshold: Threshold::Score(0.0),
             ..SearchOptions::default()
         };

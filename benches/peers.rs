@@ -51,7 +51,8 @@ fn run(args: &Filter) -> Result<()> {
         let (peer_micros, matched) = matching(&sets)?;
         ratios.extend(matched);
         if "search".contains(&args.name) {
-            ratios.push(("search", peer_micros / search::micros_per_template(&sets)?));
+            let [full, bare] = search::micros_per_template(&sets)?.map(|ours| peer_micros / ours);
+            ratios.extend([("minutiae-search", bare), ("search", full)]);
         }
     }
     ensure!(!ratios.is_empty(), "no stage is named {:?}", args.name);

@@ -105,6 +105,45 @@ pub enum Error {
     /// A gallery has no template under this id.
     #[error("no template has the id {0}")]
     UnknownId(u64),
+    /// A gallery's file has changed since that gallery opened or saved it.
+    #[error(
+        "it has changed since this gallery opened or saved it; open it again, and repeat the change"
+    )]
+    FileChanged,
+    /// A registry has nobody of this id.
+    #[error("nobody is enrolled as {0:?}")]
+    UnknownPerson(String),
+    /// A registry holds this finger already: for another person, or in another position.
+    #[error("this finger is already enrolled for {person:?}, with a score of {score:.0}")]
+    DuplicateFinger {
+        /// Who has it.
+        person: String,
+        /// How well it matches theirs.
+        score: f32,
+    },
+    /// Impressions that are given as one finger, or for one position, do not match.
+    #[error("the impressions {}are not of one finger", match .position {
+        0 => String::new(),
+        position => format!("for position {position}, new or enrolled, "),
+    })]
+    NotOneFinger {
+        /// The position that they are given for, or 0.
+        position: u8,
+    },
+    /// A print is too poor to enrol, and no fault of its capture is known.
+    #[error("bad capture: its quality is {quality:.2}, where {least} is needed")]
+    PoorQuality {
+        /// Its template's.
+        quality: f32,
+        /// The least that is enrolled.
+        least: f32,
+    },
+    /// The key is not the registry's, or only one of them has a key.
+    #[error("wrong key: {0}")]
+    WrongKey(&'static str),
+    /// Another process or handle has held a registry for this many seconds, and still does.
+    #[error("it is busy: another process has held it for {0} seconds")]
+    Busy(u64),
     /// The caller's extractor gave up on one image, and can go on with others.
     #[error("the extractor gave up on the image: {0}")]
     ExtractionFailed(String),
@@ -147,6 +186,7 @@ impl Error {
             self.without_file(),
             Self::NoFinger
                 | Self::BadCapture(_)
+                | Self::PoorQuality { .. }
                 | Self::TooFewMinutiae { .. }
                 | Self::ResolutionMismatch { .. }
         )

@@ -14,7 +14,8 @@
 //! |---|---|
 //! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
 //! | find the fingers of a slap, or what is wrong with a capture | [`Image::fingers`] |
-//! | search many | [`Gallery`] |
+//! | enrol, check and identify people | [`Registry`] |
+//! | search or deduplicate many templates | [`Gallery`] |
 //! | use models of your own | [`Engine`] |
 //! | clean another extractor's minutiae | [`verify::ConvVerifier`] |
 //! | give a turned finger a second chance with another matcher | [`twist::Twister`] |
@@ -41,6 +42,8 @@ pub mod image;
 pub mod learn;
 pub mod matching;
 pub mod pipeline;
+#[cfg(feature = "registry")]
+pub mod registry;
 pub mod simd;
 pub mod synthetic;
 #[cfg(feature = "train")]
@@ -66,6 +69,8 @@ pub use crate::gallery::Gallery;
 pub use crate::geometry::{Angle, Kind, MAX_MINUTIAE, Minutia};
 pub use crate::image::Image;
 pub use crate::matching::{Comparison, Template};
+#[cfg(feature = "registry")]
+pub use crate::registry::Registry;
 
 /// The version of `ndarray` whose arrays this crate takes and gives.
 pub use ndarray;
@@ -93,6 +98,10 @@ mod twist_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/search.md")]
 mod search_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/registry.md")]
+mod registry_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

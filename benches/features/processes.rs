@@ -1,6 +1,6 @@
 //! What only a new process shows: the first call, peak memory, and whole commands.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,9 @@ use minutia::dataset::Set;
 use minutia::files::{OpenOptions, Wanted};
 use minutia::{Image, Template};
 
-use crate::measure::{children_seconds, peak_bytes, processor_time, resident_bytes};
+use crate::measure::{
+    built_command, children_seconds, output, peak_bytes, processor_time, resident_bytes,
+};
 use crate::table::{fastest, shown};
 
 const ROUNDS: usize = 15;
@@ -91,16 +93,4 @@ pub fn batch(root: &Path) -> Result<()> {
         paths.len()
     );
     Ok(())
-}
-
-fn built_command() -> Result<PathBuf> {
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
-    Ok(std::env::current_exe()?.with_file_name("../minutia"))
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.output()?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{command:?}: {complaint}");
-    Ok(String::from_utf8(output.stdout)?)
 }

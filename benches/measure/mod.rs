@@ -2,9 +2,11 @@
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
 use std::hint::black_box;
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
 
 #[derive(clap::Parser)]
@@ -62,4 +64,18 @@ fn status_bytes(field: &str) -> f64 {
     let line = status.lines().find_map(|line| line.strip_prefix(field));
     let kilobytes = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
     1024.0 * kilobytes.unwrap_or(f64::NAN)
+}
+
+/// The `minutia` command, built for release.
+pub fn built_command() -> Result<PathBuf> {
+    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
+    Ok(std::env::current_exe()?.with_file_name("../minutia"))
+}
+
+/// What `command` prints. It must succeed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?}: {complaint}");
+    Ok(String::from_utf8(output.stdout)?)
 }

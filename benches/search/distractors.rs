@@ -11,25 +11,21 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use minutia::dataset::Set;
 use minutia::image::STANDARD_DPI;
-use minutia::matching::{MAX_TEMPLATE_MINUTIAE, MIN_TEMPLATE_MINUTIAE, TEXTURE_LENGTH};
-use minutia::{Angle, Image, Minutia, Template};
+use minutia::matching::{MAX_TEMPLATE_MINUTIAE, MIN_TEMPLATE_MINUTIAE};
+use minutia::{Angle, Gallery, Image, Minutia, Template};
 
 const SCALES: [f32; 3] = [1.0, 0.9, 1.1];
 /// The largest bend in pixels, and its wavelength.
 const BEND: f32 = 8.0;
 const BEND_LENGTH: f32 = 400.0;
-/// The bytes of a stored template's envelope before its payload, and of one descriptor.
-const HEADER: usize = 10;
-const PACKED: usize = TEXTURE_LENGTH / 2;
 
-/// Minutiae at 500 dpi about their centre, with their descriptors as they are stored.
-type Source = Vec<(Minutia, [u8; PACKED])>;
+/// A described print, and its minutiae at 500 dpi about their centre.
+type Source = (Template, Vec<Minutia>);
 
 pub struct Distractors {
     /// The training prints themselves.
     pub real: Vec<Template>,
     sources: Vec<Source>,
-    header: Vec<u8>,
 }
 
 impl Distractors {
@@ -44,59 +40,48 @@ impl Distractors {
                 for scale in SCALES {
                     let image = image.clone().with_dpi(image.dpi() / scale)?;
                     let described = Template::from_minutiae_and_image(&minutiae, &image);
-                    sources.extend(described.as_ref().map(source));
+                    sources.extend(described.map(source));
                 }
             }
             real.push(template);
         }
         ensure!(!sources.is_empty(), "the data folder has no training sets");
-        Ok(Self {
-            header: real[0].to_bytes()[..HEADER].to_vec(),
-            real,
-            sources,
-        })
+        Ok(Self { real, sources })
+    }
+
+    /// Brings `gallery` to `size` templates with ids from 0, each new one under so many `copies`.
+    pub fn fill(&self, gallery: &mut Gallery, size: u64, copies: u64) -> Result<()> {
+        for first in (gallery.len() as u64..size).step_by(copies as usize) {
+            let template = self.make(first)?;
+            (first..first + copies).try_for_each(|id| gallery.add(id, &template))?;
+        }
+        Ok(())
     }
 
     /// Equal seeds give equal distractors.
     pub fn make(&self, seed: u64) -> Result<Template> {
         let mut rng = Rng::with_seed(seed);
-        let mut joined = Source::new();
+        let mut joined = Vec::new();
         while joined.len() < MIN_TEMPLATE_MINUTIAE {
             let (right, down) = Angle::from_radians(TAU * rng.f32()).step();
             for side in [1.0, -1.0] {
-                let whole = self.sources[rng.usize(..self.sources.len())].iter();
-                joined.extend(whole.filter(|(m, _)| side * (m.x * right + m.y * down) > 0.0));
+                let (template, minutiae) = &self.sources[rng.usize(..self.sources.len())];
+                let whole = minutiae
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &m)| (m, template, index));
+                joined.extend(whole.filter(|(m, ..)| side * (m.x * right + m.y * down) > 0.0));
             }
         }
         joined.truncate(MAX_TEMPLATE_MINUTIAE);
         let [turn, phase_x, phase_y] = [(); 3].map(|_| TAU * rng.f32());
         let bend = |at: f32, phase: f32| BEND * (TAU * at / BEND_LENGTH + phase).sin();
         let turn = Angle::from_radians(turn);
-        for (m, _) in &mut joined {
+        for (m, ..) in &mut joined {
             (m.x, m.y) = turn.turn(m.x + bend(m.y, phase_x), m.y + bend(m.x, phase_y));
             m.direction = m.direction + turn;
         }
-        Ok(Template::from_bytes(&self.stored(&joined))?)
-    }
-
-    /// The library takes descriptors from nothing but an image or a stored template.
-    fn stored(&self, source: &Source) -> Vec<u8> {
-        let mut bytes = self.header.clone();
-        bytes.extend(STANDARD_DPI.to_le_bytes());
-        bytes.extend((source.len() as u16).to_le_bytes());
-        for (m, _) in source {
-            let values = [m.x, m.y, m.direction.radians(), m.quality];
-            bytes.extend(values.map(f32::to_le_bytes).as_flattened());
-            bytes.push(0);
-        }
-        bytes.extend(((source.len() * PACKED) as u32).to_le_bytes());
-        source.iter().for_each(|(_, packed)| bytes.extend(packed));
-        bytes.extend(self.real[0].texture_model().unwrap_or(0).to_le_bytes());
-        // A faultless capture with ridges of the usual period, not pinned and not dirty.
-        bytes.extend([1f32.to_le_bytes(); 3].as_flattened());
-        bytes.extend([0; 1 + 3 * size_of::<f32>()]);
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        Ok(Template::assembled(&joined)?)
     }
 }
 
@@ -113,8 +98,8 @@ fn mirrored((image, minutiae): &(Image, Vec<Minutia>)) -> Result<(Image, Vec<Min
     Ok((image, minutiae.iter().map(mirror).collect()))
 }
 
-fn source(template: &Template) -> Source {
-    let (minutiae, bytes) = (template.minutiae(), template.to_bytes());
+fn source(template: Template) -> Source {
+    let minutiae = template.minutiae();
     let mean =
         |of: fn(&Minutia) -> f32| minutiae.iter().map(of).sum::<f32>() / minutiae.len() as f32;
     let (x, y, scale) = (mean(|m| m.x), mean(|m| m.y), STANDARD_DPI / template.dpi());
@@ -123,7 +108,6 @@ fn source(template: &Template) -> Source {
         y: (m.y - y) * scale,
         ..*m
     });
-    // The resolution, the count, the minutiae and the texture's length come first.
-    let packed = &bytes[HEADER + 4 + 2 + 17 * minutiae.len() + 4..];
-    centred.zip(packed.as_chunks().0.iter().copied()).collect()
+    let centred = centred.collect();
+    (template, centred)
 }

@@ -17,6 +17,9 @@ use distractors::Distractors;
 
 /// The size of the gallery that `ratio search` and the accuracy are measured on.
 pub const TEMPLATES: u64 = 100_000;
+/// Each size, and how many ids each further distractor is added under to get there. The copies
+/// spare minutes of enrolment, and take the same time and memory as any other template.
+pub const SIZES: [(u64, u64); 3] = [(10_000, 1), (TEMPLATES, 1), (1_000_000, 30)];
 const ROUNDS: usize = 3;
 
 /// One print from the start of each set, and one from its middle.
@@ -53,22 +56,23 @@ pub fn seconds_per_search(gallery: &Gallery, probes: &[Template], threads: usize
 }
 
 /// The microseconds that a search on one thread takes for each of [`TEMPLATES`], short list
-/// included. It prints that, and the same for two threads.
-pub fn micros_per_template(test: &[Set]) -> Result<f64> {
+/// included: for probes with texture, and without. It also prints the first for two threads.
+pub fn micros_per_template(test: &[Set]) -> Result<[f64; 2]> {
     let distractors = Distractors::new(&data::sets(&data::root()?, "train", "mindtct")?)?;
     let mut gallery = Gallery::new();
-    for id in 0..TEMPLATES {
-        gallery.add(id, &distractors.make(id)?)?;
-    }
+    distractors.fill(&mut gallery, TEMPLATES, 1)?;
     let probes = some_probes(test)?;
     let micros = |threads| -> Result<f64> {
         Ok(seconds_per_search(&gallery, &probes, threads)? * 1e6 / TEMPLATES as f64)
     };
     let (one, two) = (micros(1)?, micros(2)?);
+    let bare = Vec::from_iter(probes.iter().map(Template::without_texture));
+    let bare = seconds_per_search(&gallery, &bare, 1)? * 1e6 / TEMPLATES as f64;
     println!("search    {one:>10.3} us a template of {TEMPLATES}");
     println!(
         "search    {two:>10.3} us on two threads: {:.2} times as fast",
         one / two
     );
-    Ok(one)
+    println!("search    {bare:>10.3} us for a probe without texture");
+    Ok([one, bare])
 }

@@ -35,7 +35,7 @@ const FORMS: &[(minutia_form, Form)] = &[
 ];
 
 /// The fingers of one file, each with its template.
-pub struct minutia_file(Noted<Vec<FileFinger>>);
+pub struct minutia_file(pub(super) Noted<Vec<FileFinger>>);
 
 /// What a file may not say about itself.
 #[repr(C)]

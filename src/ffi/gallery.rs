@@ -48,7 +48,8 @@ pub unsafe extern "C" fn minutia_gallery_open(
     })
 }
 
-/// Replaces the file in one step: a failure or a killed process leaves the previous one whole.
+/// Replaces the file in one step: a failure or a killed process leaves the previous one whole. A
+/// file that has changed since this gallery opened or saved it gives `MINUTIA_ERROR_FILE_CHANGED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn minutia_gallery_save(
     gallery: Option<&minutia_gallery>,

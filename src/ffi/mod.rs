@@ -49,6 +49,14 @@ mod engine;
 
 mod capture;
 
+mod impressions;
+
+mod registry;
+
+mod enrol;
+
+mod dedupe;
+
 mod nbis;
 mod nbis_structs;
 

@@ -38,6 +38,32 @@ pub(super) fn give_array<T: Copy>(
     })
 }
 
+/// An array of `item`s that point to texts, which follow it in the same block.
+pub(super) fn give_named<T: Copy, V, const N: usize>(
+    out: Option<&mut MaybeUninit<*mut T>>,
+    out_count: Option<&mut MaybeUninit<usize>>,
+    make: impl FnOnce() -> Outcome<Vec<([String; N], V)>>,
+    item: impl Fn([*const c_char; N], V) -> T,
+) -> minutia_status {
+    give(out, || {
+        let (out_count, rows) = (need!(out_count), make()?);
+        let (count, mut bytes) = (rows.len(), vec![0; rows.len() * size_of::<T>()]);
+        let mut append = |text: &String| {
+            bytes.extend(text.bytes().chain([0]));
+            bytes.len() - text.len() - 1
+        };
+        let starts = Vec::from_iter(rows.iter().map(|row| row.0.each_ref().map(&mut append)));
+        let block = allocated(&bytes);
+        for (index, ((_, value), starts)) in rows.into_iter().zip(starts).enumerate() {
+            let texts = starts.map(|start| block.wrapping_add(start).cast_const().cast());
+            // SAFETY: the block starts with room for every item, and `malloc` aligns it for any.
+            unsafe { block.cast::<T>().add(index).write(item(texts, value)) };
+        }
+        out_count.write(count);
+        Ok(block.cast())
+    })
+}
+
 pub(super) fn give_text(
     out: Option<&mut MaybeUninit<*mut c_char>>,
     make: impl FnOnce() -> Outcome<String>,

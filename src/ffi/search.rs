@@ -54,16 +54,21 @@ impl Default for minutia_search_options {
 
 /// # Safety
 /// As for [`options::read`].
-unsafe fn search_options(options: *const minutia_search_options) -> Outcome<SearchOptions> {
+pub(super) unsafe fn search_options(
+    options: *const minutia_search_options,
+) -> Outcome<SearchOptions> {
     // SAFETY: the caller's promise.
     let options = unsafe { options::read(options) }?;
-    let by_rate = Threshold::FalseIdentificationRate(options.false_identification_rate);
     Ok(SearchOptions {
         count: options.count,
-        threshold: stated(options.min_score).map_or(by_rate, Threshold::Score),
+        threshold: threshold(options.false_identification_rate, options.min_score),
         short_list: options.short_list,
         threads: options.threads,
     })
+}
+
+pub(super) fn threshold(rate: f64, min_score: f32) -> Threshold {
+    stated(min_score).map_or(Threshold::FalseIdentificationRate(rate), Threshold::Score)
 }
 
 fn to_hits(hits: Vec<Hit>) -> Vec<minutia_hit> {

@@ -58,6 +58,18 @@ pub enum minutia_status {
     MINUTIA_ERROR_BAD_CAPTURE = 1019,
     /// No finger gives such a list of minutiae.
     MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE = 1020,
+    /// A gallery's file has changed since that gallery opened or saved it.
+    MINUTIA_ERROR_FILE_CHANGED = 1021,
+    /// A registry has nobody of this id.
+    MINUTIA_ERROR_UNKNOWN_PERSON = 1022,
+    /// A registry holds this finger already; see `minutia_error_person`.
+    MINUTIA_ERROR_DUPLICATE_FINGER = 1023,
+    /// Impressions that are given as one finger, or for one position, do not match.
+    MINUTIA_ERROR_NOT_ONE_FINGER = 1024,
+    /// The key is not the registry's, or only one of them has a key.
+    MINUTIA_ERROR_WRONG_KEY = 1025,
+    /// Another process has held a registry for a minute, and still does.
+    MINUTIA_ERROR_BUSY = 1026,
 }
 
 pub(super) type Outcome<T> = Result<T, Failure>;
@@ -68,6 +80,7 @@ pub(super) struct Failure {
     message: CString,
     callback_code: c_int,
     fault: Option<Fault>,
+    person: CString,
 }
 
 thread_local!(static LAST: RefCell<Failure> = RefCell::default());
@@ -80,6 +93,7 @@ impl Failure {
             message: CString::new(message).unwrap_or_default(),
             callback_code: 0,
             fault: None,
+            person: CString::default(),
         }
     }
 
@@ -109,6 +123,12 @@ impl From<Error> for Failure {
                 Error::BadCapture(fault) => Some(*fault),
                 _ => None,
             },
+            person: match error.without_file() {
+                Error::DuplicateFinger { person, .. } => {
+                    CString::new(&**person).unwrap_or_default()
+                }
+                _ => CString::default(),
+            },
             ..Self::new(status_of(&error), &error)
         }
     }
@@ -119,7 +139,7 @@ pub(super) fn last_fault() -> Option<Fault> {
     LAST.try_with(|last| last.borrow().fault).ok().flatten()
 }
 
-fn status_of(error: &Error) -> minutia_status {
+pub(super) fn status_of(error: &Error) -> minutia_status {
     match error {
         Error::InvalidArgument(_) | Error::XytConventionNeeded | Error::ImageSizeNeeded => {
             MINUTIA_ERROR_INVALID_ARGUMENT
@@ -132,13 +152,19 @@ fn status_of(error: &Error) -> minutia_status {
         Error::InsufficientData(_) => MINUTIA_ERROR_INSUFFICIENT_DATA,
         Error::CandidatesDoNotFit(_) => MINUTIA_ERROR_CANDIDATES_DO_NOT_FIT,
         Error::NoFinger => MINUTIA_ERROR_NO_FINGER,
-        Error::BadCapture(_) => MINUTIA_ERROR_BAD_CAPTURE,
+        Error::BadCapture(_) | Error::PoorQuality { .. } => MINUTIA_ERROR_BAD_CAPTURE,
         Error::ImplausibleMinutiae(_) => MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE,
         Error::TooFewMinutiae { .. } => MINUTIA_ERROR_TOO_FEW_MINUTIAE,
         Error::ResolutionMismatch { .. } => MINUTIA_ERROR_RESOLUTION_MISMATCH,
         Error::ModelMismatch { .. } => MINUTIA_ERROR_MODEL_MISMATCH,
         Error::DuplicateId(_) => MINUTIA_ERROR_DUPLICATE_ID,
         Error::UnknownId(_) => MINUTIA_ERROR_UNKNOWN_ID,
+        Error::FileChanged => MINUTIA_ERROR_FILE_CHANGED,
+        Error::UnknownPerson(_) => MINUTIA_ERROR_UNKNOWN_PERSON,
+        Error::DuplicateFinger { .. } => MINUTIA_ERROR_DUPLICATE_FINGER,
+        Error::NotOneFinger { .. } => MINUTIA_ERROR_NOT_ONE_FINGER,
+        Error::WrongKey(_) => MINUTIA_ERROR_WRONG_KEY,
+        Error::Busy(_) => MINUTIA_ERROR_BUSY,
         Error::Callback(_) | Error::ExtractionFailed(_) => MINUTIA_ERROR_CALLBACK,
         Error::Io(_) => MINUTIA_ERROR_IO,
         Error::InFile { cause, .. } => status_of(cause),
@@ -213,6 +239,13 @@ pub extern "C" fn minutia_abi_version() -> u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_error_message() -> *const c_char {
     last(|last| last.message.as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// Who has the finger, if this thread's last failure was `MINUTIA_ERROR_DUPLICATE_FINGER`; otherwise
+/// "". It is valid until the next failure on this thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_error_person() -> *const c_char {
+    last(|last| last.person.as_ptr()).unwrap_or(c"".as_ptr())
 }
 
 /// What the callback returned, if that was this thread's last failure; otherwise 0.

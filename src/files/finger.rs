@@ -30,6 +30,8 @@ pub struct FileFinger {
     pub image: Option<Arc<Image>>,
     /// That image's width and height, which a record states too.
     pub size: Option<(usize, usize)>,
+    /// What is wrong with it in that image, the worst first.
+    pub faults: Vec<Fault>,
 }
 
 impl OpenOptions {
@@ -84,6 +86,7 @@ impl Reader<'_> {
             template: entry.print.into_template(engine)?,
             image: None,
             size,
+            faults: Vec::new(),
         }])
     }
 }
@@ -103,6 +106,7 @@ impl FileFinger {
                 template: found.template?,
                 image: Some(image.clone()),
                 size: Some((image.width(), image.height())),
+                faults: found.faults,
             })
         };
         let fingers = Vec::from_iter(all.into_iter().filter_map(finger));

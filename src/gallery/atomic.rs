@@ -1,37 +1,88 @@
 //! Replacing a file in one step.
 
+use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io::{Error, ErrorKind, Result};
 use std::path::{Path, PathBuf};
 
-/// Lets `write` fill a private draft beside `path`, and moves it there once it is on the disk.
-pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let (path, previous) = resolve(path)?;
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-        return Err(ErrorKind::IsADirectory.into());
-    };
-    // Not the name itself, which may leave no room for more.
-    let prefix = format!(
-        ".minutia-draft-{:08x}-",
-        crc32fast::hash(name.as_encoded_bytes())
-    );
-    remove_abandoned_drafts(folder, &prefix);
+/// The sole right to replace a file, among those who ask for it here.
+pub(super) struct Replacement {
+    path: PathBuf,
+    previous: Option<Metadata>,
+    _lock: Option<File>,
+}
 
-    let mut draft = tempfile::Builder::new()
-        .prefix(&prefix)
-        .tempfile_in(folder)?;
-    // The lock ends with the process, and so tells a draft in use from an abandoned one. Where
-    // the file system has no locks, drafts are never taken for abandoned.
-    let _ = draft.as_file().lock();
-    write(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    if let Some(previous) = previous {
-        inherit_access(draft.as_file(), &previous)?;
+impl Replacement {
+    /// Waits until no other replacement of the file is under way.
+    pub fn begin(path: &Path) -> Result<Self> {
+        loop {
+            let (path, previous) = resolve(path)?;
+            // No lock can be had on a file that is missing or unreadable, or on some file systems.
+            // Windows' locks would shut readers out.
+            let lock = File::open(&path)
+                .ok()
+                .filter(|file| cfg!(unix) && file.lock().is_ok());
+            if lock.as_ref().is_none_or(|file| is_at(file, &path)) {
+                return Ok(Self {
+                    path,
+                    previous,
+                    _lock: lock,
+                });
+            }
+        }
     }
-    draft.persist(&path)?;
-    #[cfg(unix)]
-    File::open(folder)?.sync_all()?;
-    Ok(())
+
+    /// The file's canonical path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Lets `write` fill a private draft beside the file, and moves it there once it is on the disk.
+    pub fn finish<T>(self, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+        let (folder, name) = folder_and_name(&self.path)?;
+        // Not the name itself, which may leave no room for more.
+        let prefix = format!(
+            ".minutia-draft-{:08x}-",
+            crc32fast::hash(name.as_encoded_bytes())
+        );
+        remove_abandoned_drafts(folder, &prefix);
+
+        let mut draft = tempfile::Builder::new()
+            .prefix(&prefix)
+            .tempfile_in(folder)?;
+        // The lock ends with the process, and so tells a draft in use from an abandoned one. Where
+        // the file system has no locks, drafts are never taken for abandoned.
+        let _ = draft.as_file().lock();
+        let written = write(draft.as_file_mut())?;
+        if let Some(previous) = &self.previous {
+            inherit_access(draft.as_file(), previous)?;
+        }
+        draft.as_file().sync_all()?;
+        let file = draft.persist(&self.path)?;
+        // The file is replaced, so no error may say otherwise. A folder that cannot be listed
+        // cannot be opened either; most file systems then commit the move with the file.
+        let _ = File::open(folder).unwrap_or(file).sync_all();
+        Ok(written)
+    }
+}
+
+fn folder_and_name(path: &Path) -> Result<(&Path, &OsStr)> {
+    path.parent()
+        .zip(path.file_name())
+        .ok_or(ErrorKind::IsADirectory.into())
+}
+
+/// Whether `file` was not replaced while its lock was awaited.
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |metadata: Result<Metadata>| metadata.ok().map(|file| (file.dev(), file.ino()));
+    identity(file.metadata()) == identity(path.metadata())
+}
+
+#[cfg(not(unix))]
+fn is_at(_: &File, _: &Path) -> bool {
+    true
 }
 
 /// The file that `path` stands for, through any links, and its metadata if it exists.
@@ -42,7 +93,11 @@ fn resolve(path: &Path) -> Result<(PathBuf, Option<Metadata>)> {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         Err(_) => match fs::read_link(path) {
             Ok(target) => resolve(&path.with_file_name(target)),
-            Err(_) => Ok((std::path::absolute(path)?, None)),
+            Err(_) => {
+                let path = std::path::absolute(path)?;
+                let (folder, name) = folder_and_name(&path)?;
+                Ok((folder.canonicalize()?.join(name), None))
+            }
         },
     }
 }

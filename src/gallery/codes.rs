@@ -23,10 +23,12 @@ pub(super) const TURN_STEPS: usize = 256;
 const PLACE_STEP: f32 = 2.0;
 
 /// A bit for each value of the descriptor, set if it is negative; then x, y and the direction.
-pub(super) type Code = [u8; SIGN_BYTES + 3];
+pub(crate) type Code = [u8; SIGN_BYTES + 3];
 
 /// All that codes depend on beside their template.
-pub(super) fn recipe(engine: &Engine) -> [u32; 3] {
+pub(crate) type Recipe = [u32; 3];
+
+pub(crate) fn recipe(engine: &Engine) -> Recipe {
     let [geometry, texture] = Basis::ALL.map(|basis| engine.descriptor_model(basis));
     [VERSION, geometry, texture]
 }

@@ -8,13 +8,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::atomic;
-use super::codes::{Code, TEXTURE_CODES, recipe};
-use super::page::Entry;
+use super::atomic::Replacement;
+use super::codes::{Recipe, recipe};
+use super::entry::Entry;
+use super::stamps::Stamp;
 use super::templates::{Gallery, MAX_GALLERY_TEMPLATES};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::matching::Template;
 use crate::stored::checksum_of;
 use crate::stored::{Format, Reader, Writer, tag_of};
 
@@ -36,9 +36,26 @@ impl Gallery {
     /// The file changes in one step, once the new one is whole on the disk: a failure or a killed
     /// process leaves the previous one. A new file can be read by its owner alone, and a replaced
     /// one keeps its permissions. Errors name the file.
+    ///
+    /// A file that this gallery opened or saved, and that has changed since, is left as it is, with
+    /// [`Error::FileChanged`]. For several writers, see `Registry`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        atomic::replace(path.as_ref(), |file| self.write(file))
-            .map_err(|error| Error::from(error).in_file(path))
+        let save = || {
+            let mut stamps = self.stamps.lock();
+            let replacement = Replacement::begin(path.as_ref())?;
+            let path = replacement.path().to_owned();
+            if let Some(known) = stamps.get(&path)
+                && path.exists()
+                && Stamp::of(&File::open(&path)?)? != *known
+            {
+                return Err(Error::FileChanged);
+            }
+            let stamp =
+                replacement.finish(|file| self.write(file).and_then(|()| Stamp::of(file)))?;
+            stamps.insert(path, stamp);
+            Ok(())
+        };
+        save().map_err(|error| error.in_file(&path))
     }
 
     /// Reads what [`save`](Self::save) wrote, in this version of the library or an earlier one.
@@ -50,14 +67,31 @@ impl Gallery {
 
     /// [`open`](Self::open), for a gallery that is searched with `engine`.
     pub fn open_with(path: impl AsRef<Path>, engine: Engine) -> Result<Self> {
-        let read = || Self::read(&mut File::open(&path)?, engine);
+        let read = || -> Result<Self> {
+            let mut file = File::open(&path)?;
+            let gallery = Self::read(&mut file, engine)?;
+            // A pipe has no path to save to.
+            if let (true, Ok(path)) = (file.metadata()?.is_file(), path.as_ref().canonicalize()) {
+                gallery.stamps.lock().insert(path, Stamp::of(&file)?);
+            }
+            Ok(gallery)
+        };
         read().map_err(|error| error.in_file(&path))
+    }
+
+    /// Whether `path` is a regular file that starts as a saved gallery does.
+    pub fn is_saved_at(path: impl AsRef<Path>) -> bool {
+        let mut start = Vec::new();
+        path.as_ref().is_file()
+            && File::open(path)
+                .is_ok_and(|mut file| read_up_to(&mut file, HEADER.max_bytes, &mut start).is_ok())
+            && tag_of(&start) == Some(HEADER.tag)
     }
 
     fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
         let mut writer = Writer::new(HEADER);
         writer.value(self.len() as u32);
-        writer.value(recipe(&self.engine));
+        writer.value(self.recipe());
         let mut block = writer.finish();
         out.write_all(&block)?;
         for page in &self.pages {
@@ -66,10 +100,7 @@ impl Gallery {
             writer.value(page.entries().len() as u32);
             for entry in page.entries() {
                 writer.value(entry.id);
-                writer.list(entry.template);
-                writer.list(entry.foreign_model.as_slice());
-                writer.list(entry.geometry.as_flattened());
-                writer.list(entry.texture.as_flattened());
+                entry.write(&mut writer);
             }
             block = writer.finish();
             out.write_all(&(block.len() as u32).to_le_bytes())?;
@@ -86,7 +117,7 @@ impl Gallery {
         }
         let mut header = Reader::open(HEADER, &block)?;
         let count = header.count(0..=MAX_GALLERY_TEMPLATES)?;
-        let codes_are_current = header.value::<[u32; 3]>()? == recipe(&engine);
+        let codes_are_current = header.value::<Recipe>()? == recipe(&engine);
         let mut gallery = Self::with_engine(engine);
         while gallery.len() < count {
             let previous = checksum_of(&block);
@@ -96,7 +127,11 @@ impl Gallery {
                 return Err(malformed("its pages do not belong together"));
             }
             for _ in 0..reader.count(1..=count - gallery.len())? {
-                gallery.read_entry(&mut reader, codes_are_current)?;
+                gallery.restore(Entry::read(
+                    reader.value()?,
+                    &mut reader,
+                    codes_are_current,
+                )?)?;
             }
             reader.finish()?;
         }
@@ -104,29 +139,6 @@ impl Gallery {
             0 => Ok(gallery),
             _ => Err(malformed("bytes follow its end")),
         }
-    }
-
-    fn read_entry(&mut self, reader: &mut Reader, codes_are_current: bool) -> Result<()> {
-        let (id, template) = (reader.value()?, reader.bytes()?);
-        let foreign_model = reader.list()?.pop();
-        let (geometry, texture) = (reader.bytes()?, reader.bytes()?);
-        if !codes_are_current {
-            return self.add(id, &Template::from_bytes(template)?);
-        }
-        self.push(Entry {
-            id,
-            template,
-            foreign_model,
-            geometry: as_codes(geometry)?,
-            texture: as_codes(texture)?,
-        })
-    }
-}
-
-fn as_codes(bytes: &[u8]) -> Result<&[Code]> {
-    match bytes.as_chunks() {
-        (codes, []) if codes.len() <= TEXTURE_CODES => Ok(codes),
-        _ => Err(malformed("a template's codes have the wrong length")),
     }
 }
 

@@ -1,12 +1,17 @@
 //! What a search is asked for.
 
 use crate::error::{Error, Result, check_range};
+use crate::matching::Basis;
 use crate::matching::comparison::score_for_rate;
 
 /// The most that [`SearchOptions::count`] and [`SearchOptions::short_list`] can be.
 pub const MAX_SHORT_LIST: usize = 1_000_000;
 /// The most threads for one search.
 pub const MAX_SEARCH_THREADS: usize = 1024;
+
+/// A pair without texture takes the matcher ten times as long, so such pairs get this many of a
+/// short list's first thousand places, and of each further thousand.
+const PLACES_WITHOUT_TEXTURE: usize = 400;
 
 /// How well a template must match to be reported.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +54,9 @@ pub struct SearchOptions {
     /// The default is a false-identification rate of 0.001.
     pub threshold: Threshold,
     /// How many templates the first pass hands to the matcher, for each [`Basis`](crate::matching::Basis)
-    /// of comparison; never fewer than `count`. A gallery no larger is compared in full. The
-    /// default is 1,000.
+    /// of comparison; never fewer than `count`. A gallery no larger is compared in full. In a larger
+    /// one, pairs without texture get 400 places at most, or two fifths if that is more. The default
+    /// is 1,000.
     pub short_list: usize,
     /// How many threads work on the search, the caller's included. The result does not depend on
     /// it. The default is 1, which starts none; nor does a build without the feature `threads`.
@@ -81,8 +87,18 @@ impl SearchOptions {
         self.threshold.check()
     }
 
-    /// The length of each short list.
+    /// The longest that a short list gets.
     pub(super) fn places(&self) -> usize {
         self.short_list.max(self.count)
+    }
+
+    /// The length of the short list of each basis, from so many `templates`.
+    pub(super) fn places_among(&self, templates: u64) -> [usize; 2] {
+        let all = self.places();
+        let share = PLACES_WITHOUT_TEXTURE * self.short_list.max(1000) / 1000;
+        Basis::ALL.map(|basis| match basis {
+            Basis::Minutiae if templates > all as u64 => share.max(self.count).min(all),
+            _ => all,
+        })
     }
 }

@@ -2,51 +2,8 @@
 
 use std::ops::Range;
 
-use super::codes::{Code, GEOMETRY_CODES, TEXTURE_CODES, codes_of};
-use crate::engine::Engine;
-use crate::matching::{Basis, Template};
-use crate::stored::version_of;
-
-/// One template as a gallery keeps it.
-#[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
-    pub id: u64,
-    /// What [`Template::to_bytes`] gave.
-    pub template: &'a [u8],
-    /// The model of its texture, if that is not the engine's.
-    pub foreign_model: Option<u32>,
-    pub geometry: &'a [Code],
-    /// Empty unless it has texture of the engine's model.
-    pub texture: &'a [Code],
-}
-
-impl Entry<'_> {
-    /// Whether its texture, if it has any, was described at the scale of its ridges.
-    pub fn has_scale(&self) -> bool {
-        version_of(self.template) > Some(1)
-    }
-
-    /// Lends the entry of `template` to `take`.
-    pub fn with<T>(
-        engine: &Engine,
-        id: u64,
-        template: &Template,
-        take: impl FnOnce(Entry) -> T,
-    ) -> T {
-        let codes = |basis, most| codes_of(&engine.side(template, basis), most);
-        let (texture, foreign_model) = match engine.basis_of(template) {
-            Basis::Texture => (codes(Basis::Texture, TEXTURE_CODES), None),
-            Basis::Minutiae => (Vec::new(), template.texture_model()),
-        };
-        take(Entry {
-            id,
-            template: &template.to_bytes(),
-            foreign_model,
-            geometry: &codes(Basis::Minutiae, GEOMETRY_CODES),
-            texture: &texture,
-        })
-    }
-}
+use super::codes::Code;
+use super::entry::Entry;
 
 #[derive(Clone, Default)]
 pub(super) struct Page {

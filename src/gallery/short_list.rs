@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 
+use super::codes::Recipe;
 use super::options::{MAX_SHORT_LIST, SearchOptions, Threshold};
 use crate::error::{Error, Result};
 use crate::matching::Template;
@@ -53,7 +54,7 @@ impl Candidate {
 pub struct ShortList {
     /// The probe's checksum.
     probe: u32,
-    recipe: [u32; 3],
+    recipe: Recipe,
     options: SearchOptions,
     searched: u64,
     /// One for each basis, the best by coarse score first.
@@ -63,7 +64,7 @@ pub struct ShortList {
 impl ShortList {
     pub(super) fn new(
         probe: &Template,
-        recipe: [u32; 3],
+        recipe: Recipe,
         options: &SearchOptions,
         searched: u64,
         mut lists: [Vec<Candidate>; 2],
@@ -103,12 +104,13 @@ impl ShortList {
         if let Some(pair) = ids.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(Error::DuplicateId(pair[0]));
         }
-        for (list, others) in self.lists.iter_mut().zip(&other.lists) {
+        self.searched = self.searched.saturating_add(other.searched);
+        let places = self.options.places_among(self.searched);
+        for ((list, others), places) in self.lists.iter_mut().zip(&other.lists).zip(places) {
             list.extend(others);
             list.sort_by_key(Candidate::rank);
-            list.truncate(self.options.places());
+            list.truncate(places);
         }
-        self.searched = self.searched.saturating_add(other.searched);
         Ok(())
     }
 
@@ -119,12 +121,18 @@ impl ShortList {
 
     /// The answer of the parts so far: the best first, and the lower id first among equals.
     pub fn hits(&self) -> Vec<Hit> {
-        let least = self.options.threshold.score(self.searched);
+        self.best(
+            self.options.count,
+            self.options.threshold.score(self.searched),
+        )
+    }
+
+    pub(crate) fn best(&self, count: usize, least: f32) -> Vec<Hit> {
         let passed = self.lists.iter().flatten().filter(|c| c.score >= least);
         let mut hits: Vec<_> =
             (passed.map(|&Candidate { id, score, .. }| Hit { id, score })).collect();
         hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
-        hits.truncate(self.options.count);
+        hits.truncate(count);
         hits
     }
 

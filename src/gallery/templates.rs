@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::page::{Entry, Page};
+use super::codes::{Recipe, recipe};
+use super::entry::{Codes, Entry};
+use super::page::Page;
+#[cfg(feature = "gallery-files")]
+use super::stamps::Stamps;
 use crate::engine::Engine;
 use crate::error::{Error, Result, check_limit};
 use crate::matching::Template;
@@ -35,6 +39,8 @@ pub struct Gallery {
     pub(super) pages: Vec<Page>,
     /// Each id's place, counted through the pages.
     places: HashMap<u64, usize>,
+    #[cfg(feature = "gallery-files")]
+    pub(super) stamps: Stamps,
 }
 
 impl Gallery {
@@ -81,21 +87,19 @@ impl Gallery {
 
     /// The template under `id`, as it was added, or [`Error::UnknownId`].
     pub fn get(&self, id: u64) -> Result<Template> {
-        let (page, slot) = self.place_of(id)?;
-        Template::from_bytes(self.pages[page].entry(slot).template)
+        Template::from_bytes(self.entry(id)?.template)
     }
 
     /// Adds a copy of `template`. An id that is taken gives [`Error::DuplicateId`].
     pub fn add(&mut self, id: u64, template: &Template) -> Result<()> {
-        Entry::with(&self.engine.clone(), id, template, |entry| self.push(entry))
+        self.push(Codes::of(&self.engine, template).entry(id, &template.to_bytes()))
     }
 
     /// Puts `template` in place of the one under `id`, or gives [`Error::UnknownId`].
     pub fn replace(&mut self, id: u64, template: &Template) -> Result<()> {
         let (page, slot) = self.place_of(id)?;
-        Entry::with(&self.engine, id, template, |entry| {
-            self.pages[page].set(slot, entry)
-        });
+        let codes = Codes::of(&self.engine, template);
+        self.pages[page].set(slot, codes.entry(id, &template.to_bytes()));
         Ok(())
     }
 
@@ -134,8 +138,22 @@ impl Gallery {
         Ok((place / Page::CAPACITY, place % Page::CAPACITY))
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.pages.iter().flat_map(Page::entries)
+    pub(crate) fn entry(&self, id: u64) -> Result<Entry<'_>> {
+        let (page, slot) = self.place_of(id)?;
+        Ok(self.pages[page].entry(slot))
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.entries_from(0)
+    }
+
+    pub(super) fn entries_from(&self, place: usize) -> impl Iterator<Item = Entry<'_>> {
+        let pages = self.pages[place / Page::CAPACITY..].iter();
+        pages.flat_map(Page::entries).skip(place % Page::CAPACITY)
+    }
+
+    pub(crate) fn recipe(&self) -> Recipe {
+        recipe(&self.engine)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Matchers: from two prints' features to a score.
 
+mod assembled;
 pub(crate) mod calibration;
 pub(crate) mod comparison;
 pub(crate) mod descriptors;

@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use minutia::Error;
 use minutia::matching::ShortList;
 use tempfile::TempDir;
 
@@ -120,13 +121,57 @@ fn saves_at_once_leave_one_whole_gallery() {
         for gallery in &galleries {
             scope.spawn(|| {
                 for _ in 0..5 {
-                    gallery.save(&path).unwrap();
+                    if let Err(error) = gallery.save(&path) {
+                        assert!(matches!(error.without_file(), Error::FileChanged));
+                    }
                     assert!(Gallery::open(&path).unwrap().len().is_multiple_of(100));
                 }
             });
         }
     });
     assert!(beside(&path).is_empty());
+}
+
+#[test]
+fn a_file_that_has_changed_is_not_overwritten() {
+    let saver = gallery_of(&PEOPLE[..3]);
+    let (folder, path) = saved(&saver);
+    let [mut first, second] = [(); 2].map(|()| Gallery::open(&path).unwrap());
+    first.remove(PEOPLE[0].0).unwrap();
+    first.save(&path).unwrap();
+    for stale in [&saver, &second, &second.clone()] {
+        let error = stale
+            .save(folder.path().join("./people.gallery"))
+            .unwrap_err();
+        assert!(matches!(error.without_file(), Error::FileChanged));
+    }
+    assert!(Gallery::open(&path).unwrap().len() == 2 && beside(&path).is_empty());
+    second.save(folder.path().join("other")).unwrap();
+    fs::remove_file(&path).unwrap();
+    second.save(&path).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn writers_that_open_again_when_refused_lose_nothing() {
+    let (_folder, path) = saved(&Gallery::new());
+    let add = |(id, template): &(u64, Template)| {
+        let mut gallery = Gallery::open(&path).unwrap();
+        gallery.add(*id, template).unwrap();
+        gallery.save(&path)
+    };
+    std::thread::scope(|scope| {
+        for people in PEOPLE[..60].chunks(15) {
+            scope.spawn(|| {
+                for person in people.iter() {
+                    while let Err(error) = add(person) {
+                        assert!(matches!(error.without_file(), Error::FileChanged));
+                    }
+                }
+            });
+        }
+    });
+    assert_eq!(Gallery::open(&path).unwrap().len(), 60);
 }
 
 #[test]
@@ -195,6 +240,45 @@ mod unix {
         );
         previous.save(&path).unwrap();
         assert!(beside(&path).is_empty());
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_listed_is_saved_to() {
+        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::process::CommandExt;
+        const NOBODY: u32 = 65534;
+
+        if let Some(path) = std::env::var_os(CHILD) {
+            assert!(fs::read_dir(Path::new(&path).parent().unwrap()).is_err());
+            return Gallery::new().save(path).unwrap();
+        }
+        let (folder, path) = new_folder_with_this_program();
+        let mut child = Command::new(folder.path().join("test"));
+        child.arg("cannot_be_listed").env(CHILD, &path);
+        // Root lists any folder.
+        if folder.path().metadata().unwrap().uid() == 0 {
+            child.uid(NOBODY);
+        }
+        let set_mode = |mode| fs::set_permissions(&folder, fs::Permissions::from_mode(mode));
+        set_mode(0o333).unwrap();
+        let output = child.output().unwrap();
+        set_mode(0o700).unwrap();
+        assert!(
+            output.status.success() && Gallery::open(&path).is_ok(),
+            "{output:?}"
+        );
+    }
+
+    /// Another user may not reach the program where it is. `cp` copies it, since a file that this
+    /// process writes may still be open in another thread's child, and then cannot be run.
+    fn new_folder_with_this_program() -> (TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let [program, path] = ["test", "people.gallery"].map(|name| folder.path().join(name));
+        let mut copy = Command::new("cp");
+        copy.args([&std::env::current_exe().unwrap(), &program]);
+        assert!(copy.status().unwrap().success());
+        fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+        (folder, path)
     }
 
     #[test]

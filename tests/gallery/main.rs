@@ -1,5 +1,6 @@
 //! The gallery, against plain comparisons.
 
+mod dedupe;
 mod file;
 mod search;
 

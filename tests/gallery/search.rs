@@ -122,6 +122,20 @@ fn parts_merge_to_the_whole_however_it_is_split() {
 }
 
 #[test]
+fn parts_merge_to_the_whole_where_pairs_without_texture_get_fewer_places() {
+    let people = Vec::from_iter((0..460).map(|id| (id, random(id))));
+    let list = |people| {
+        gallery_of(people)
+            .search_part(&FINGERS[0][1], &best(5, 450))
+            .unwrap()
+    };
+    let (mut merged, whole) = (list(&people[..440]), list(&people));
+    assert!(merged.to_bytes().len() - whole.to_bytes().len() == 40 * 16);
+    merged.merge(&list(&people[440..])).unwrap();
+    assert_eq!(merged, whole);
+}
+
+#[test]
 fn lists_that_do_not_belong_together_are_not_merged() {
     let [one, other] = [&PEOPLE[..5], &PEOPLE[5..9]].map(gallery_of);
     let list = |part: &Gallery, finger: usize, count| {

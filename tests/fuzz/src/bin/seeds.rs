@@ -32,6 +32,7 @@ fn main() {
         ("images", images()),
         ("containers", in_containers(&minutiae)),
         ("stored", stored(&minutiae)),
+        ("gallery", galleries(&minutiae)),
     ] {
         let folder = Path::new(&root).join(target);
         std::fs::create_dir_all(&folder).unwrap();
@@ -156,6 +157,27 @@ fn palette_tiff() -> Vec<u8> {
             .flat_map(u32::to_le_bytes),
     );
     bytes
+}
+
+fn galleries(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
+    let (print, file) = (
+        Finger::new(1).print(0),
+        tempfile::NamedTempFile::new().unwrap(),
+    );
+    let textured = Template::from_minutiae_and_image(&print.minutiae[..6], &print.image).unwrap();
+    let (bare, mut gallery) = (
+        Template::from_minutiae(minutiae, 500.0).unwrap(),
+        minutia::Gallery::new(),
+    );
+    let grown = |(id, template)| {
+        gallery.add(id, template).unwrap();
+        gallery.save(&file).unwrap();
+        std::fs::read(&file).unwrap()
+    };
+    (0..)
+        .zip([&textured, &bare, &textured])
+        .map(grown)
+        .collect()
 }
 
 /// Without their checksums, which the target adds.
