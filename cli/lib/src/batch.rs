@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use minutia::files::{NoteKind, Noted};
+use minutia::gallery::MAX_SEARCH_THREADS;
 use rayon::prelude::*;
 
 use crate::output;
@@ -107,6 +108,20 @@ impl Batch {
         Ok(Pool(
             (count > 1 && self.threads != 1).then(build).transpose()?,
         ))
+    }
+
+    /// How many threads one large piece of work gets.
+    pub fn threads(&self) -> usize {
+        match self.threads {
+            0 => std::thread::available_parallelism()
+                .map_or(1, |cores| cores.get().min(MAX_SEARCH_THREADS)),
+            threads => threads,
+        }
+    }
+
+    /// Counts so many of the files that were done as left out after all.
+    pub fn leave_out(&mut self, count: usize) {
+        (self.done, self.left_out) = (self.done - count, self.left_out + count);
     }
 
     /// The value, once its notes are shown.

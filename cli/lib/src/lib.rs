@@ -2,13 +2,16 @@
 
 mod batch;
 mod commands;
+mod galleries;
 mod inputs;
 mod json;
 mod manual;
 mod output;
 mod progress;
+mod registries;
 mod sets;
 mod status;
+mod thresholds;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -17,8 +20,8 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    audit, bozorth3, compare, convert, evaluate, extract, identify, inspect, mindtct, rist, train,
-    verify,
+    audit, bozorth3, check, compare, convert, dedupe, enrol, evaluate, export, extract, identify,
+    import, inspect, keys, list, mindtct, remove, rist, train, verify,
 };
 pub use crate::status::Status;
 
@@ -38,7 +41,17 @@ enum Command {
     Inspect(inspect::Args),
     Extract(extract::Args),
     Compare(compare::Args),
+    #[command(alias = "enroll")]
+    Enrol(enrol::Args),
+    Check(check::Args),
     Identify(identify::Args),
+    List(list::Args),
+    Remove(remove::Args),
+    Dedupe(dedupe::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Keygen(keys::KeygenArgs),
+    Rekey(keys::RekeyArgs),
     Convert(convert::Args),
     Evaluate(evaluate::Args),
     Rist(rist::Args),
@@ -101,12 +114,21 @@ impl Command {
             Self::Extract(args) => return extract::run(args),
             Self::Compare(args) => return compare::run(args),
             Self::Identify(args) => return identify::run(args),
+            Self::Enrol(args) => return enrol::run(args),
+            Self::Check(args) => return check::run(args),
+            Self::Dedupe(args) => return dedupe::run(args),
+            Self::Import(args) => return import::run(args),
+            Self::Export(args) => return export::run(args),
             Self::Convert(args) => return convert::run(args),
             Self::Evaluate(args) => return evaluate::run(args),
             Self::Rist(args) => return rist::run(args),
             Self::Audit(args) => return audit::run(args),
             Self::Bozorth3(args) => return bozorth3::run(args),
             Self::Mindtct(args) => mindtct::run(args)?,
+            Self::List(args) => list::run(args)?,
+            Self::Remove(args) => remove::run(args)?,
+            Self::Keygen(args) => keys::keygen(args)?,
+            Self::Rekey(args) => keys::rekey(args)?,
             Self::Train(model) => train::run(model)?,
             Self::Completions(args) => manual::completions(args, Self::command())?,
             Self::Man(args) => manual::man(args, Self::command())?,

@@ -102,6 +102,12 @@ pub fn error(error: &anyhow::Error) {
     let hint = match error.downcast_ref().map(Error::without_file) {
         Some(Error::XytConventionNeeded) => "; say --from m1, or --from xyt if they are native",
         Some(Error::ImageSizeNeeded) => ": give --size WxH",
+        Some(Error::DuplicateFinger { .. }) => " (see --allow-duplicates)",
+        Some(Error::NotOneFinger { position: 0 }) => {
+            "; enrol each finger with a command of its own"
+        }
+        Some(Error::PoorQuality { .. }) => " (see --min-quality)",
+        Some(Error::WrongKey(_)) => " (see --key and `minutia rekey`)",
         _ => "",
     };
     say(format_args!("error: {error:#}{hint}"));

@@ -1,5 +1,6 @@
 //! Progress on stderr, where that is a terminal.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -13,6 +14,12 @@ pub fn progress_bar() -> impl Fn(Progress) {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);
     }
+}
+
+/// Shows how much of a step is done, in percent, until it is dropped.
+pub fn share_bar(step: &'static str) -> impl Fn(u64, u64) + Sync {
+    let bar = LazyLock::new(move || counting_bar(step, 100));
+    move |done, total| bar.set_position(100 * done / total.max(1))
 }
 
 /// A bar for `count` files, until it is dropped. One file has none.

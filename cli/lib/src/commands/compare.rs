@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::batch::BatchArgs;
 use crate::inputs::{Inputs, OwnModels, is_one_file};
 use crate::status::Status;
+use crate::thresholds::parse_rate;
 use crate::{json, output};
 
 /// Prints the score, the decision, the rotation in degrees and the number of paired minutiae.
@@ -153,9 +154,4 @@ fn draw(path: &Path, files: [&Path; 2], best: &BestPair) -> minutia::Result<()> 
     let mut picture = Picture::new();
     picture.add_compared([&a, &b], best.fingers, &best.comparison)?;
     picture.save(path)
-}
-
-fn parse_rate(text: &str) -> Result<f64, &'static str> {
-    let rate = text.parse().ok().filter(|&rate| rate > 0.0 && rate < 1.0);
-    rate.ok_or("a rate lies between 0 and 1, such as 0.0001")
 }

@@ -1,29 +1,32 @@
-//! Enrols a folder of prints, and searches it for others.
+//! Searches a registry, a gallery or a folder of prints.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use minutia::files::{FileFinger, Noted, PrintFile, Wanted};
-use minutia::formats::FileKind;
-use minutia::matching::{Hit, SearchOptions, Threshold};
-use minutia::{Engine, Error, Gallery};
+use anyhow::{Result, ensure};
+use minutia::Engine;
+use minutia::files::{FileFinger, PrintFile, Wanted};
+use minutia::matching::{Hit, SearchOptions};
+use minutia::registry::{Impression, PersonScore};
 use serde_json::json;
 
 use crate::batch::{Batch, BatchArgs};
+use crate::galleries::{self, Names};
 use crate::inputs::{Inputs, OwnModels};
 use crate::json;
 use crate::output::{self, Stdout, cell};
+use crate::registries::{KeyArg, PositionArg, Reading, is_registry};
 use crate::status::Status;
+use crate::thresholds::ThresholdArgs;
 
-/// Searches a folder of prints for each probe.
+/// Searches a registry of people, or a folder of prints, for each probe.
 ///
-/// Prints a line for each hit, the best first: the probe, the enrolled print and the score,
-/// separated by tabs. A probe with no hit gets one line that ends in "no-match". Each finger of a
-/// file is a print of its own, named FILE#N.
+/// Prints a line for each hit, the best first: the probe, the person or enrolled print, and the
+/// score, separated by tabs. A probe with no hit gets one line that ends in "no-match". In a
+/// registry the fingers of a file are one probe; otherwise each is a print, named FILE#N.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of images, xyt or .min files, records, transactions or stored templates; one such
-    /// file; or a saved gallery, whose prints go by their ids
+    /// A registry; a folder of images, xyt or .min files, records, transactions or stored templates;
+    /// one such file; or a saved gallery, whose prints go by their ids
     gallery: PathBuf,
     /// The prints to search for, of any of those kinds, or folders
     #[arg(required_unless_present = "save")]
@@ -31,12 +34,15 @@ pub struct Args {
     /// The most hits for one probe
     #[arg(short = 'k', long, value_name = "K", default_value_t = 10)]
     count: usize,
-    /// How often a stranger may get a hit
-    #[arg(long, value_name = "RATE", default_value_t = 1e-3)]
-    fpir: f64,
-    /// The least score, in place of --fpir
-    #[arg(long, value_name = "SCORE", conflicts_with = "fpir")]
-    min_score: Option<f32>,
+    #[command(flatten)]
+    threshold: ThresholdArgs,
+    /// Search a registry for all the probes as one person's fingers, under the first one's name
+    #[arg(long)]
+    together: bool,
+    #[command(flatten)]
+    position: PositionArg,
+    #[command(flatten)]
+    key: KeyArg,
     /// Leave the probes' ridge texture out
     #[arg(long)]
     minutiae_only: bool,
@@ -51,30 +57,30 @@ pub struct Args {
     batch: BatchArgs,
 }
 
-/// Each enrolled print's id and name, in the order of the ids.
-type Names = Vec<(u64, String)>;
-
 pub fn run(args: &Args) -> Result<Status> {
-    let rate = Threshold::FalseIdentificationRate(args.fpir);
     let mut options = SearchOptions {
         count: args.count,
-        threshold: args.min_score.map_or(rate, Threshold::Score),
+        threshold: args.threshold.threshold(),
         ..SearchOptions::default()
     };
     options.check()?;
     let (engine, mut batch) = (args.models.engine()?, args.batch.start());
+    if is_registry(&args.gallery) {
+        return among_people(args, options, engine, batch);
+    }
+    let is_for_people = args.together || args.position.finger.is_some() || args.key.is_given();
+    ensure!(
+        !is_for_people,
+        "{}: --together, --finger and --key need a registry",
+        args.gallery.display()
+    );
     // First, so that a bad probe does not wait for the enrolment.
     let probes = probes(args, &engine, &mut batch)?;
 
-    let is_prints = args.gallery.is_file()
-        && FileKind::of_file(&args.gallery).is_ok_and(|kind| kind != FileKind::Stored);
-    let (gallery, names) = match args.gallery.is_dir() || is_prints {
-        true => enrol(args, engine, &mut batch)?,
-        false => (Gallery::open_with(&args.gallery, engine)?, Vec::new()),
-    };
+    let (gallery, names) = galleries::open(&args.gallery, &args.inputs, engine, &mut batch)?;
     if let Some(path) = &args.save {
         gallery.save(path)?;
-        for (id, name) in &names {
+        for (id, name) in &names.0 {
             match args.batch.json {
                 true => output::print(json::line(json!({ "id": id, "name": name })))?,
                 false => writeln!(Stdout, "{id}\t{}", cell(name))?,
@@ -83,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     // Several probes share the threads out; one alone has them all.
     if probes.len() == 1 {
-        options.threads = batch.pool(gallery.len())?.threads();
+        options.threads = batch.threads();
     }
     let search = |probe: &(PathBuf, FileFinger)| gallery.search(&probe.1.template, &options);
     let found = batch.pool(probes.len())?.map(&probes, search);
@@ -93,22 +99,12 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(batch.finish())
 }
 
-/// A file's fingers, without the images, which a large folder would fill the memory with.
-fn open(args: &Args, engine: &Engine, file: &PrintFile) -> minutia::Result<Noted<Vec<FileFinger>>> {
-    let mut opened = (args.inputs.options()).fingers(&file.path, Wanted::Any, engine)?;
-    opened
-        .value
-        .iter_mut()
-        .for_each(|finger| finger.image = None);
-    Ok(opened)
-}
-
 fn probes(args: &Args, engine: &Engine, batch: &mut Batch) -> Result<Vec<(PathBuf, FileFinger)>> {
     let (files, mut probes) = (
         args.inputs.options().find(&args.probes, Wanted::Any),
         Vec::new(),
     );
-    let work = |file: &PrintFile| Ok(open(args, engine, file)?);
+    let work = |file: &PrintFile| Ok(galleries::fingers(&args.inputs, engine, file)?);
     batch.each("reading", files, work, |file, fingers| {
         for mut finger in fingers {
             if args.minutiae_only {
@@ -121,34 +117,51 @@ fn probes(args: &Args, engine: &Engine, batch: &mut Batch) -> Result<Vec<(PathBu
     Ok(probes)
 }
 
-/// A file that is left out keeps its id, so that the others' do not depend on it.
-fn enrol(args: &Args, engine: Engine, batch: &mut Batch) -> Result<(Gallery, Names)> {
-    let files = args.inputs.options().find(&[&args.gallery], Wanted::Any);
-    let files = (0..).zip(files).map(|(place, file)| Ok((place, file?)));
-    let work = |(_, file): &(u64, PrintFile)| {
-        open(args, &engine, file).map_err(|error| match error {
-            Error::InFile { path, cause } => {
-                anyhow::Error::new(*cause).context(format!("{}: not enrolled", path.display()))
-            }
-            other => other.into(),
-        })
+fn among_people(
+    args: &Args,
+    mut options: SearchOptions,
+    engine: Engine,
+    mut batch: Batch,
+) -> Result<Status> {
+    ensure!(args.save.is_none(), "--save takes prints, not a registry");
+    let registry = args.key.open(&args.gallery, engine)?;
+    let reading = Reading {
+        inputs: &args.inputs,
+        position: args.position.finger,
+        engine: registry.engine(),
     };
-    let (mut gallery, mut names) = (Gallery::with_engine(engine.clone()), Names::new());
-    let mut further_fingers = 0;
-    batch.each(
-        "enrolling",
-        files.collect(),
-        work,
-        |(place, file), fingers| {
-            for (id, finger) in (place + further_fingers..).zip(&fingers) {
-                gallery.add(id, &finger.template)?;
-                names.push((id, finger.name(&file.name)));
+    let mut probes = reading.all(&args.probes, &mut batch)?;
+    if args.together {
+        let all = probes
+            .iter_mut()
+            .flat_map(|probe| std::mem::take(&mut probe.1))
+            .collect();
+        probes = vec![(probes.swap_remove(0).0, all)];
+    }
+    if args.minutiae_only {
+        probes
+            .iter_mut()
+            .flat_map(|probe| &mut probe.1)
+            .for_each(Impression::drop_texture);
+    }
+    if probes.len() == 1 {
+        options.threads = batch.threads();
+    }
+    let found = batch
+        .pool(probes.len())?
+        .map(&probes, |probe| registry.identify(&probe.1, &options));
+    for ((path, _), hits) in probes.iter().zip(found) {
+        let (file, hits) = (path.to_string_lossy(), hits?);
+        let object =
+            |hit: &PersonScore| json!({ "person": hit.person, "score": json::number(hit.score) });
+        output::print(match args.batch.json {
+            true => {
+                json::line(json!({ "file": file, "hits": Vec::from_iter(hits.iter().map(object)) }))
             }
-            further_fingers += fingers.len() as u64 - 1;
-            Ok(())
-        },
-    )?;
-    Ok((gallery, names))
+            false => lines(&file, hits.into_iter().map(|hit| (hit.person, hit.score))),
+        })?;
+    }
+    Ok(batch.finish())
 }
 
 fn report(
@@ -157,19 +170,21 @@ fn report(
     hits: &[Hit],
     names: &Names,
 ) -> String {
-    let name = |hit: &Hit| match names.binary_search_by_key(&hit.id, |entry| entry.0) {
-        Ok(place) => names[place].1.clone(),
-        Err(_) => hit.id.to_string(),
-    };
     if args.batch.json {
-        let object = |hit: &Hit| json!({ "id": hit.id, "name": name(hit), "score": json::number(hit.score) });
+        let object = |hit: &Hit| json!({ "id": hit.id, "name": names.of(hit.id), "score": json::number(hit.score) });
         let fields = json!({ "hits": Vec::from_iter(hits.iter().map(object)) });
         return json::line(json::finger(path, probe, fields));
     }
-    let probe = cell(&probe.name(&path.to_string_lossy()));
-    let line = |hit: &Hit| format!("{probe}\t{}\t{:.2}\n", cell(&name(hit)), hit.score);
-    match hits {
-        [] => format!("{probe}\tno-match\n"),
-        _ => hits.iter().map(line).collect(),
+    let named = hits.iter().map(|hit| (names.of(hit.id), hit.score));
+    lines(&probe.name(&path.to_string_lossy()), named)
+}
+
+fn lines(probe: &str, hits: impl ExactSizeIterator<Item = (String, f32)>) -> String {
+    let probe = cell(probe);
+    match hits.len() {
+        0 => format!("{probe}\tno-match\n"),
+        _ => hits
+            .map(|(name, score)| format!("{probe}\t{}\t{score:.2}\n", cell(&name)))
+            .collect(),
     }
 }
