@@ -101,6 +101,8 @@ typedef enum {
   MINUTIA_ERROR_WRONG_KEY = 1025,
   // Another process has held a registry for a minute, and still does.
   MINUTIA_ERROR_BUSY = 1026,
+  // One finger is given for two of a person's positions.
+  MINUTIA_ERROR_REPEATED_FINGER = 1027,
 } minutia_status;
 
 // Where an image's resolution came from.
@@ -1211,8 +1213,8 @@ minutia_status minutia_registry_change_key(const minutia_registry *registry, con
 minutia_status minutia_enrol_options_init(minutia_enrol_options *options, size_t size);
 
 // Enrols `person`, or adds to their fingers. Impressions that were added alone and with no position
-// are of one finger. Nothing is stored with `MINUTIA_ERROR_BAD_CAPTURE`, `_NOT_ONE_FINGER` or
-// `_DUPLICATE_FINGER`.
+// are of one finger. Nothing is stored with `MINUTIA_ERROR_BAD_CAPTURE`, `_NOT_ONE_FINGER`,
+// `_REPEATED_FINGER` or `_DUPLICATE_FINGER`.
 minutia_status minutia_registry_enrol(const minutia_registry *registry,
                                       const char *person,
                                       const minutia_impressions *impressions,

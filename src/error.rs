@@ -113,7 +113,7 @@ pub enum Error {
     /// A registry has nobody of this id.
     #[error("nobody is enrolled as {0:?}")]
     UnknownPerson(String),
-    /// A registry holds this finger already: for another person, or in another position.
+    /// A registry holds this finger already, for another person.
     #[error("this finger is already enrolled for {person:?}, with a score of {score:.0}")]
     DuplicateFinger {
         /// Who has it.
@@ -121,6 +121,9 @@ pub enum Error {
         /// How well it matches theirs.
         score: f32,
     },
+    /// One finger is given for two of a person's positions.
+    #[error("positions {} and {} have the same finger", .0[0], .0[1])]
+    RepeatedFinger([u8; 2]),
     /// Impressions that are given as one finger, or for one position, do not match.
     #[error("the impressions {}are not of one finger", match .position {
         0 => String::new(),

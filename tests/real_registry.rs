@@ -6,7 +6,7 @@ mod data;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use minutia::files::OpenOptions;
+use minutia::files::{OpenOptions, Wanted};
 use minutia::gallery::{DedupeOptions, SearchOptions, Threshold};
 use minutia::registry::{EnrolOptions, Impression};
 use minutia::{Engine, Gallery, Registry};
@@ -222,4 +222,23 @@ fn deduplication_finds_the_mated_pairs() {
         pairs.len() - found
     );
     assert!(mated > 1300 && 100 * found >= 98 * mated && pairs.len() - found <= 2);
+}
+
+/// Its right thumb and index finger are much alike.
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn a_card_of_rolled_and_flat_prints_is_ten_fingers_of_two_impressions() {
+    let card = data::root()
+        .unwrap()
+        .join("formats/users/nist-type-4-tpcard.an2");
+    let fingers = OpenOptions::default()
+        .fingers(card, Wanted::Any, Engine::embedded())
+        .unwrap();
+    let (_folder, registry, _) = enrolled(&People::new(), 0);
+    registry.enrol("ann", fingers.value).unwrap();
+    let hand = registry.get("ann").unwrap().fingers.into_iter();
+    assert!(
+        hand.map(|finger| (finger.position, finger.impressions.len()))
+            .eq((1..=10).zip([2; 10]))
+    );
 }

@@ -58,8 +58,8 @@ pub unsafe extern "C" fn minutia_enrol_options_init(
 }
 
 /// Enrols `person`, or adds to their fingers. Impressions that were added alone and with no position
-/// are of one finger. Nothing is stored with `MINUTIA_ERROR_BAD_CAPTURE`, `_NOT_ONE_FINGER` or
-/// `_DUPLICATE_FINGER`.
+/// are of one finger. Nothing is stored with `MINUTIA_ERROR_BAD_CAPTURE`, `_NOT_ONE_FINGER`,
+/// `_REPEATED_FINGER` or `_DUPLICATE_FINGER`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn minutia_registry_enrol(
     registry: Option<&minutia_registry>,

@@ -70,6 +70,8 @@ pub enum minutia_status {
     MINUTIA_ERROR_WRONG_KEY = 1025,
     /// Another process has held a registry for a minute, and still does.
     MINUTIA_ERROR_BUSY = 1026,
+    /// One finger is given for two of a person's positions.
+    MINUTIA_ERROR_REPEATED_FINGER = 1027,
 }
 
 pub(super) type Outcome<T> = Result<T, Failure>;
@@ -163,6 +165,7 @@ pub(super) fn status_of(error: &Error) -> minutia_status {
         Error::UnknownPerson(_) => MINUTIA_ERROR_UNKNOWN_PERSON,
         Error::DuplicateFinger { .. } => MINUTIA_ERROR_DUPLICATE_FINGER,
         Error::NotOneFinger { .. } => MINUTIA_ERROR_NOT_ONE_FINGER,
+        Error::RepeatedFinger(_) => MINUTIA_ERROR_REPEATED_FINGER,
         Error::WrongKey(_) => MINUTIA_ERROR_WRONG_KEY,
         Error::Busy(_) => MINUTIA_ERROR_BUSY,
         Error::Callback(_) | Error::ExtractionFailed(_) => MINUTIA_ERROR_CALLBACK,

@@ -62,7 +62,7 @@ impl Registry {
     /// impression that matches a finger of theirs joins it.
     ///
     /// Nothing is stored if an impression is a [bad capture](Error::is_bad_capture), or with
-    /// [`Error::NotOneFinger`] or [`Error::DuplicateFinger`].
+    /// [`Error::NotOneFinger`], [`Error::RepeatedFinger`] or [`Error::DuplicateFinger`].
     pub fn enrol(
         &self,
         person: &str,
@@ -160,7 +160,7 @@ impl Import<'_> {
     fn store(&mut self, person: &str, impressions: Vec<Impression>) -> Result<Result<()>> {
         let (engine, allow_duplicates) = (&self.registry.engine, self.options.allow_duplicates);
         let hand = self.tables.hand_of(person, engine)?;
-        let planned = plan((person, hand), &impressions, allow_duplicates, engine)
+        let planned = plan(hand, &impressions, allow_duplicates, engine)
             .and_then(|changes| Ok((changes, distinct_fingers(impressions, engine)?)));
         let (changes, new_fingers) = match planned {
             Ok(planned) => planned,

@@ -12,8 +12,9 @@ pub const MAX_IMPRESSIONS: usize = 16;
 
 /// From this score on, two prints of one person are of one finger.
 const SAME_FINGER: f32 = 40.0;
-/// The same against their stated positions. Neighbours in the training sets reach 40.
-const SAME_FINGER_ELSEWHERE: f32 = 60.0;
+/// The same against their stated positions. Two fingers of one hand can be far more alike than
+/// strangers', and 99% of the training sets' genuine pairs still reach this.
+const SAME_FINGER_ELSEWHERE: f32 = 120.0;
 
 /// One finger of a person.
 #[derive(Clone, Debug)]
@@ -56,13 +57,13 @@ impl Finger {
         self.position != 0 && other.position != 0 && self.position != other.position
     }
 
-    /// Their score, if it says that two fingers of one person are one.
-    pub(super) fn sameness(&self, other: &Self, engine: &Engine) -> Option<f32> {
+    /// Whether two fingers of one person are one.
+    pub(super) fn is_same(&self, other: &Self, engine: &Engine) -> bool {
         let least = match self.differs_in_position(other) {
             true => SAME_FINGER_ELSEWHERE,
             false => SAME_FINGER,
         };
-        Some(self.score(other, engine)).filter(|&score| score >= least)
+        self.score(other, engine) >= least
     }
 
     /// Puts the impressions of `earlier` before its own. One that both have stays once.
@@ -103,9 +104,8 @@ pub(super) fn distinct_fingers(
 ) -> Result<Vec<Finger>> {
     let mut fingers = Vec::<Finger>::new();
     for mut finger in impressions.into_iter().map(Finger::of) {
-        let is_same = |other: &mut Finger| {
-            finger.shares_position(other) || finger.sameness(other, engine).is_some()
-        };
+        let is_same =
+            |other: &mut Finger| finger.shares_position(other) || finger.is_same(other, engine);
         for same in Vec::from_iter(fingers.extract_if(.., is_same)) {
             finger.join(same);
         }

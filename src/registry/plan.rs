@@ -15,11 +15,11 @@ pub(super) struct Planned {
     has_plain: bool,
 }
 
-/// The fingers of `person` that change when `impressions` join their `hand`, or why they cannot.
+/// The fingers that change when `impressions` join a person's `hand`, or why they cannot.
 ///
 /// An impression joins every finger that it matches, and otherwise is a new one.
 pub(super) fn plan(
-    (person, hand): (&str, Vec<(i64, Finger)>),
+    hand: Vec<(i64, Finger)>,
     impressions: &[Impression],
     allow_duplicates: bool,
     engine: &Engine,
@@ -39,19 +39,18 @@ pub(super) fn plan(
             has_plain: impression.position == 0 && !impression.is_one_of_several,
         };
         for other in std::mem::take(&mut all) {
-            match new.finger.sameness(&other.finger, engine) {
-                Some(_) if !new.finger.differs_in_position(&other.finger) => {
-                    new.finger.join(other.finger);
-                    new.replaces.extend(other.replaces);
-                    new.has_plain |= other.has_plain;
-                }
-                Some(score) if impression.position != 0 && !allow_duplicates => {
-                    return Err(Error::DuplicateFinger {
-                        person: person.into(),
-                        score,
-                    });
-                }
-                _ => all.push(other),
+            let is_same = new.finger.is_same(&other.finger, engine);
+            if is_same && !new.finger.differs_in_position(&other.finger) {
+                new.finger.join(other.finger);
+                new.replaces.extend(other.replaces);
+                new.has_plain |= other.has_plain;
+            } else if is_same && impression.position != 0 && !allow_duplicates {
+                return Err(Error::RepeatedFinger([
+                    other.finger.position,
+                    impression.position,
+                ]));
+            } else {
+                all.push(other);
             }
         }
         check_limit(

@@ -9,9 +9,11 @@ use crate::error::Result;
 /// already stays, and is an error.
 pub(super) fn create(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    folder.metadata()?;
     let draft = tempfile::Builder::new()
         .prefix(".minutia-draft-")
-        .tempfile_in(path.parent().unwrap_or(&path));
+        .tempfile_in(folder);
     // The kind alone, since the message would name the draft.
     let draft = draft
         .map_err(|error| std::io::Error::from(error.kind()))?

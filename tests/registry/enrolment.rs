@@ -58,10 +58,9 @@ fn an_impression_joins_its_finger_and_a_repeat_changes_nothing() {
 fn a_finger_has_one_owner_and_one_position() {
     let (_folder, _, registry) = new_registry();
     registry.enrol("ann", [at(2, print(0, 0))]).unwrap();
-    for person in ["bob", "ann"] {
-        let refusal = registry.enrol(person, [at(1, print(1, 0)), at(9, print(0, 1))]);
-        assert!(matches!(refusal, Err(Error::DuplicateFinger { person, .. }) if person == "ann"));
-    }
+    let enrol = |person| registry.enrol(person, [at(1, print(1, 0)), at(9, print(0, 1))]);
+    assert!(matches!(enrol("bob"), Err(Error::DuplicateFinger { person, .. }) if person == "ann"));
+    assert!(matches!(enrol("ann"), Err(Error::RepeatedFinger([2, 9]))));
     assert_eq!(
         (ids(&registry), hand(&registry, "ann")),
         (vec!["ann".into()], vec![(2, 1)])

@@ -37,6 +37,7 @@ fn the_registries_of_version_1_open_whole_with_any_models() {
 fn what_is_no_registry_is_refused_by_name_and_left_as_it_is() {
     let (folder, path) = new_path();
     assert_says(Registry::open(&path), "people.db: No such file");
+    assert_says(Registry::open_or_create(path.join("below")), "No such file");
     assert_says(Registry::open_or_create(&folder), "not a regular file");
     let refused = |words| {
         let bytes = fs::read(&path).unwrap();

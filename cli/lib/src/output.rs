@@ -102,7 +102,9 @@ pub fn error(error: &anyhow::Error) {
     let hint = match error.downcast_ref().map(Error::without_file) {
         Some(Error::XytConventionNeeded) => "; say --from m1, or --from xyt if they are native",
         Some(Error::ImageSizeNeeded) => ": give --size WxH",
-        Some(Error::DuplicateFinger { .. }) => " (see --allow-duplicates)",
+        Some(Error::DuplicateFinger { .. } | Error::RepeatedFinger(_)) => {
+            " (see --allow-duplicates)"
+        }
         Some(Error::NotOneFinger { position: 0 }) => {
             "; enrol each finger with a command of its own"
         }
