@@ -51,6 +51,14 @@ mod capture;
 
 mod touch;
 
+mod impressions;
+
+mod registry;
+
+mod enrol;
+
+mod dedupe;
+
 mod nbis;
 mod nbis_structs;
 
