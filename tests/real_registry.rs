@@ -207,7 +207,7 @@ fn deduplication_finds_the_mated_pairs() {
         mated += captures.len() * (captures.len() - 1) / 2;
         for impression in captures.iter().filter_map(|capture| capture.first()) {
             gallery
-                .add(finger_of.len() as u64, impression.template())
+                .add(finger_of.len() as u64, impression.template().unwrap())
                 .unwrap();
             finger_of.push(finger);
         }
@@ -224,7 +224,6 @@ fn deduplication_finds_the_mated_pairs() {
     assert!(mated > 1300 && 100 * found >= 98 * mated && pairs.len() - found <= 2);
 }
 
-/// Its right thumb and index finger are much alike.
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn a_card_of_rolled_and_flat_prints_is_ten_fingers_of_two_impressions() {

@@ -143,6 +143,38 @@ impl EnrolledFinger {
         Ok(())
     }
 
+    /// Adds those of `other`'s touches that bring new area.
+    #[cfg(feature = "registry")]
+    pub(crate) fn merge(&mut self, other: &Self) -> Result<()> {
+        for picture in other.enrolment.pictures() {
+            let probe = Probe::new(picture.clone(), self.engine.models().keypoints());
+            let placements = self.place(&probe)?;
+            if self.enrolment.coverage(&probe.sheet, &placements).new_share >= NEW_SHARE {
+                self.insert(probe.into_picture(), &placements)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The scores of a few of `other`'s touches, spread over all of them.
+    #[cfg(feature = "registry")]
+    pub(crate) fn scores_of(&self, other: &Self) -> Vec<f32> {
+        const TRIED: usize = 4;
+        let tried = other
+            .enrolment
+            .pictures()
+            .step_by(other.touches().div_ceil(TRIED).max(1));
+        let score = |picture: &Picture| {
+            self.judge(
+                1.0,
+                Probe::new(picture.clone(), self.engine.models().keypoints()).into(),
+            )
+        };
+        tried
+            .map(|picture| score(picture).map_or(0.0, |tried| tried.comparison.score))
+            .collect()
+    }
+
     /// From 0 to 1: how much skin it holds, of the square centimetre that most touches fall on.
     pub fn completeness(&self) -> f32 {
         (self.enrolment.area() as f32 / COMPLETE_AREA).min(1.0)
@@ -213,8 +245,11 @@ impl EnrolledFinger {
     }
 
     fn try_at(&self, touch: &Touch, zoom: f32) -> Result<Try> {
-        let (probe, models) = (touch.probe(zoom)?, self.engine.models());
-        let placements = self.place(&probe)?;
+        self.judge(zoom, touch.probe(zoom)?)
+    }
+
+    fn judge(&self, zoom: f32, probe: Arc<Probe>) -> Result<Try> {
+        let (placements, models) = (self.place(&probe)?, self.engine.models());
         let compared = |features| TouchComparison {
             score: models.touch_scores().score(&features),
             overlap: placements[0].fit.overlap() / probe.sheet.area(),

@@ -30,7 +30,7 @@ impl<'a> Touch<'a> {
         })
     }
 
-    pub(super) fn picture(&self, zoom: f32) -> Result<Picture> {
+    pub fn picture(&self, zoom: f32) -> Result<Picture> {
         self.cutout.read(
             self.engine.models().finder(),
             Some(&self.engine.extractor()),

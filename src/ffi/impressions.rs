@@ -7,8 +7,9 @@ use super::file::minutia_file;
 use super::image::minutia_image;
 use super::input::item;
 use super::output::{give_handle, offer};
-use super::status::{Outcome, guard, minutia_status};
+use super::status::{Failure, Outcome, guard, minutia_status};
 use super::template::minutia_template;
+use super::touch::{minutia_enrolled, read};
 use crate::Engine;
 use crate::registry::Impression;
 
@@ -39,7 +40,7 @@ pub extern "C" fn minutia_impressions_free(impressions: Option<Box<minutia_impre
 }
 
 /// Adds each finger in `image`; `position` may also be a slap's, such as 13 for the right hand.
-/// `engine` is NULL for the embedded models.
+/// An image of up to 192 by 192 pixels is one touch. `engine` is NULL for the embedded models.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_impressions_add_image(
     impressions: Option<&mut minutia_impressions>,
@@ -76,6 +77,18 @@ pub extern "C" fn minutia_impressions_add_template(
     })
 }
 
+/// Adds a copy of a finger of touches.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_impressions_add_enrolled(
+    impressions: Option<&mut minutia_impressions>,
+    finger: Option<&minutia_enrolled>,
+    position: u8,
+) -> minutia_status {
+    add(impressions, || {
+        Ok(vec![Impression::from(read(finger)?.clone()).at(position)?])
+    })
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_impressions_count(impressions: Option<&minutia_impressions>) -> usize {
     impressions.map_or(0, |impressions| impressions.0.len())
@@ -91,7 +104,28 @@ pub extern "C" fn minutia_impressions_get(
 ) -> minutia_status {
     give_handle(out, || {
         let impression = item("impression", &need!(impressions).0, index)?;
+        let template = impression
+            .template()
+            .ok_or_else(|| Failure::invalid("it is of touches, and has no template"))?;
         offer(out_position, || impression.position());
-        Ok(minutia_template(impression.template().clone()))
+        Ok(minutia_template(template.clone()))
+    })
+}
+
+/// The same for one that is a finger of touches.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_impressions_get_enrolled(
+    impressions: Option<&minutia_impressions>,
+    index: usize,
+    out: Option<&mut MaybeUninit<Box<minutia_enrolled>>>,
+    out_position: Option<&mut MaybeUninit<u8>>,
+) -> minutia_status {
+    give_handle(out, || {
+        let impression = item("impression", &need!(impressions).0, index)?;
+        let finger = impression
+            .touches()
+            .ok_or_else(|| Failure::invalid("it is no finger of touches"))?;
+        offer(out_position, || impression.position());
+        Ok(minutia_enrolled(finger.clone().into()))
     })
 }

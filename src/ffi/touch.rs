@@ -1,13 +1,13 @@
 //! A finger that is enrolled from the touches of a small sensor.
 
 use std::mem::MaybeUninit;
-use std::sync::RwLock;
+use std::sync::{RwLock, RwLockReadGuard};
 
 use super::engine::minutia_engine;
 use super::image::minutia_image;
 use super::input::array;
 use super::output::{give, give_array, give_handle};
-use super::status::minutia_status;
+use super::status::{Outcome, minutia_status};
 use crate::touch::TouchComparison;
 use crate::{Engine, EnrolledFinger};
 
@@ -51,6 +51,12 @@ impl From<TouchComparison> for minutia_touch_comparison {
     }
 }
 
+pub(super) fn read(
+    finger: Option<&minutia_enrolled>,
+) -> Outcome<RwLockReadGuard<'_, EnrolledFinger>> {
+    Ok(need!(finger).0.read().expect(POISONED))
+}
+
 fn engine_of(engine: Option<&minutia_engine>) -> Engine {
     engine.map(|engine| engine.0.clone()).unwrap_or_default()
 }
@@ -92,9 +98,7 @@ pub extern "C" fn minutia_enrolled_to_bytes(
     out: Option<&mut MaybeUninit<*mut u8>>,
     out_count: Option<&mut MaybeUninit<usize>>,
 ) -> minutia_status {
-    give_array(out, out_count, || {
-        Ok(need!(finger).0.read().expect(POISONED).to_bytes())
-    })
+    give_array(out, out_count, || Ok(read(finger)?.to_bytes()))
 }
 
 #[unsafe(no_mangle)]

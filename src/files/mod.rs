@@ -3,6 +3,8 @@
 //! What had to be assumed or left out comes back beside the result, as [`Note`]s.
 
 mod best;
+#[cfg(feature = "registry")]
+pub(crate) mod captures;
 mod convert;
 mod find;
 mod finger;

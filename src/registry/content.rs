@@ -1,20 +1,22 @@
-//! A finger of impressions as the content of a row.
+//! A finger as the content of a row.
 //!
-//! In the library's envelope: the recipe of the codes, the number of impressions, and for each its
+//! One of touches is stored as it stores itself. One of impressions is in the library's envelope:
+//! the recipe of the codes, the number of impressions, and for each its
 //! image's size, its kind, and its entry as in a gallery's file.
 
 use super::database::malformed;
 use super::finger::{Finger, MAX_IMPRESSIONS};
 use super::impression::Impression;
 use super::tables::{Row, Tables};
-use crate::engine::Engine;
+use crate::engine::{Engine, EnrolledFinger};
 use crate::error::{Error, Result};
 use crate::gallery::codes::{Recipe, recipe};
 use crate::gallery::entry::{Codes, Entry};
 use crate::stored::{Format, Reader, Writer};
 
-/// The kind of the rows that are read here.
+/// The kinds of row.
 pub(super) const IMPRESSIONS: &str = "impressions";
+const TOUCHES: &str = "touches";
 
 const FORMAT: Format = Format {
     name: "finger",
@@ -31,10 +33,14 @@ pub(super) struct Stored<'a> {
 }
 
 pub(super) fn encode(finger: &Finger, engine: &Engine) -> Vec<u8> {
+    if let Some(touches) = finger.touches() {
+        return touches.to_bytes();
+    }
     let (mut writer, recipe) = (Writer::new(FORMAT), recipe(engine));
     writer.value(recipe);
     writer.value(finger.impressions.len() as u32);
     for impression in &finger.impressions {
+        let template = impression.template().expect("touches were stitched");
         let (width, height) = impression.size.unwrap_or_default();
         writer.value([width as u32, height as u32]);
         writer.value(impression.kind);
@@ -42,10 +48,8 @@ pub(super) fn encode(finger: &Finger, engine: &Engine) -> Vec<u8> {
             .codes
             .clone()
             .filter(|codes| codes.recipe == recipe);
-        let codes = current.unwrap_or_else(|| Codes::of(engine, &impression.template));
-        codes
-            .entry(0, &impression.template.to_bytes())
-            .write(&mut writer);
+        let codes = current.unwrap_or_else(|| Codes::of(engine, template));
+        codes.entry(0, &template.to_bytes()).write(&mut writer);
     }
     writer.finish()
 }
@@ -69,15 +73,24 @@ pub(super) fn for_each(
         }
         reader.finish()
     };
-    read().map_err(|error| match error {
+    read().map_err(|error| of_person(row, error))
+}
+
+fn of_person(row: Row, error: Error) -> Error {
+    match error {
         Error::Malformed { reason, .. } => {
             malformed(format!("a finger of {:?}: {reason}", row.person))
         }
         other => other,
-    })
+    }
 }
 
 pub(super) fn decode(row: Row, engine: &Engine) -> Result<Finger> {
+    if row.kind == TOUCHES {
+        let touches = EnrolledFinger::from_bytes_with(row.content, engine.clone())
+            .map_err(|error| of_person(row, error))?;
+        return Ok(Finger::of(Impression::from(touches).at(row.position)?));
+    }
     let (recipe, mut impressions) = (recipe(engine), Vec::new());
     for_each(row, recipe, |Stored { size, kind, entry }| {
         let mut impression = Impression::of_entry(entry, recipe)?;
@@ -95,14 +108,12 @@ pub(super) fn decode(row: Row, engine: &Engine) -> Result<Finger> {
 }
 
 impl Tables<'_> {
-    /// Each of `person`'s fingers of impressions, with its number.
+    /// Each of `person`'s fingers, with its number.
     pub fn hand_of(&self, person: &str, engine: &Engine) -> Result<Vec<(i64, Finger)>> {
         let mut hand = Vec::new();
         for number in self.fingers_of(person)? {
             self.added_in(number..=number, |_, row| {
-                if row.kind == IMPRESSIONS {
-                    hand.push((number, decode(row, engine)?));
-                }
+                hand.push((number, decode(row, engine)?));
                 Ok(())
             })?;
         }
@@ -111,11 +122,15 @@ impl Tables<'_> {
     }
 
     pub fn add_finger(&mut self, person: &str, finger: &Finger, engine: &Engine) -> Result<()> {
+        let (kind, captures) = match finger.touches() {
+            Some(touches) => (TOUCHES, touches.touches()),
+            None => (IMPRESSIONS, finger.impressions.len()),
+        };
         self.add(Row {
             person,
             position: finger.position,
-            kind: IMPRESSIONS,
-            captures: finger.impressions.len() as u32,
+            kind,
+            captures: captures as u32,
             content: &encode(finger, engine),
         })
     }

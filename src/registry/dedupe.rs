@@ -46,6 +46,14 @@ impl Registry {
         for Pair { ids, score } in self.named(leads)? {
             likely.insert(Pair::new(ids.map(|id| &owners[&finger_of(id)]), score).ids);
         }
+        let touched = Vec::from_iter(index.touched.numbers().map(|finger| &owners[&finger]));
+        for (place, &later) in touched.iter().enumerate() {
+            likely.extend(
+                touched[..place]
+                    .iter()
+                    .map(|&earlier| Pair::new([earlier, later], 0.0).ids),
+            );
+        }
         let mut pairs = Vec::new();
         for [a, b] in likely.into_iter().filter(|[a, b]| a != b) {
             let both =

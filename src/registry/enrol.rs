@@ -7,6 +7,7 @@ use super::person::check_id;
 use super::plan::plan;
 use super::registry::Registry;
 use super::tables::Tables;
+use super::touches::stitched;
 use crate::error::{Error, Result, check_range};
 use crate::gallery::SearchOptions;
 
@@ -154,7 +155,7 @@ impl Import<'_> {
         for impression in &impressions {
             impression.check_quality(self.options.min_quality, &self.registry.engine)?;
         }
-        Ok(impressions)
+        stitched(impressions, &self.registry.engine)
     }
 
     fn store(&mut self, person: &str, impressions: Vec<Impression>) -> Result<Result<()>> {

@@ -7,7 +7,7 @@ use super::names::file_name;
 use super::person::Person;
 use super::private_file;
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::FileFinger;
 use crate::formats::{Label, Record, Standard};
 
@@ -15,7 +15,8 @@ use crate::formats::{Label, Record, Standard};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExportFormat {
-    /// `ID/1-1.template` and so on, by finger and impression: exact, but without the positions.
+    /// `ID/1-1.template` and so on, by finger and impression: exact, but without the positions. A finger
+    /// of touches ends in `.touches`.
     Templates,
     /// `ID.iso` or `ID.ansi`, with a view for each impression: with the positions, but no texture.
     Record(Standard),
@@ -29,7 +30,11 @@ impl Person {
             let finger = FileFinger {
                 number: None,
                 label: Label::new(impression.position, impression.kind),
-                template: impression.template.clone(),
+                template: impression.template().cloned().ok_or_else(|| {
+                    Error::Unsupported(
+                        "a record cannot hold a finger of touches; export templates".into(),
+                    )
+                })?,
                 image: None,
                 size: impression.size,
                 faults: Vec::new(),
@@ -68,11 +73,22 @@ impl Person {
             ExportFormat::Templates => {
                 for (number, finger) in (1..).zip(&self.fingers) {
                     for (place, impression) in (1..).zip(&finger.impressions) {
-                        let path = folder
-                            .as_ref()
-                            .join(&name)
-                            .join(format!("{number}-{place}.template"));
-                        files.push((impression.template.to_bytes(), path));
+                        let path = |extension| {
+                            folder
+                                .as_ref()
+                                .join(&name)
+                                .join(format!("{number}-{place}.{extension}"))
+                        };
+                        files.extend(
+                            impression
+                                .template()
+                                .map(|template| (template.to_bytes(), path("template"))),
+                        );
+                        files.extend(
+                            impression
+                                .touches()
+                                .map(|finger| (finger.to_bytes(), path("touches"))),
+                        );
                     }
                 }
             }

@@ -1,9 +1,11 @@
 //! The impressions of one finger, and which impressions those are.
 
+use super::form::Form;
 use super::fusion::{best_of, person_score};
 use super::impression::Impression;
-use crate::engine::Engine;
+use crate::engine::{Engine, EnrolledFinger};
 use crate::error::{Error, Result, check_limit};
+use crate::matching::Template;
 
 /// The most fingers of one person, with room for some that were not known for the same.
 pub const MAX_FINGERS: usize = 20;
@@ -12,9 +14,8 @@ pub const MAX_IMPRESSIONS: usize = 16;
 
 /// From this score on, two prints of one person are of one finger.
 const SAME_FINGER: f32 = 40.0;
-/// The same against their stated positions. Two fingers of one hand can be far more alike than
-/// strangers', and 99% of the training sets' genuine pairs still reach this.
-const SAME_FINGER_ELSEWHERE: f32 = 120.0;
+/// The same against their stated positions. Neighbours in the training sets reach 40.
+const SAME_FINGER_ELSEWHERE: f32 = 60.0;
 
 /// One finger of a person.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ const SAME_FINGER_ELSEWHERE: f32 = 120.0;
 pub struct Finger {
     /// 1 to 5 from the right thumb, 6 to 10 from the left, or 0 if it is not known.
     pub position: u8,
-    /// At least one, the oldest first.
+    /// At least one, the oldest first. A finger of [touches](Self::touches) has one.
     pub impressions: Vec<Impression>,
 }
 
@@ -34,19 +35,27 @@ impl Finger {
         }
     }
 
+    /// Its touches, if it is made of those.
+    pub fn touches(&self) -> Option<&EnrolledFinger> {
+        self.impressions.first()?.touches()
+    }
+
     /// That of the best pair of impressions, less what so many chances are worth to a stranger.
     pub(super) fn score(&self, other: &Self, engine: &Engine) -> f32 {
         let pairs = self
             .impressions
             .iter()
             .flat_map(|a| other.impressions.iter().map(move |b| (a, b)));
-        let best = pairs
-            .map(|(a, b)| engine.score(&a.template, &b.template))
-            .fold(0.0, f32::max);
+        let scores = Vec::from_iter(pairs.flat_map(|(a, b)| a.form.scores(&b.form, engine)));
         best_of(
-            best,
-            (self.impressions.len() * other.impressions.len()) as f32,
+            scores.iter().copied().fold(0.0, f32::max),
+            scores.len().max(1) as f32,
         )
+    }
+
+    /// Whether both are of touches, or neither is. A person may have one finger in both ways.
+    pub(super) fn is_of_kind(&self, other: &Self) -> bool {
+        self.touches().is_some() == other.touches().is_some()
     }
 
     pub(super) fn shares_position(&self, other: &Self) -> bool {
@@ -66,21 +75,25 @@ impl Finger {
         self.score(other, engine) >= least
     }
 
-    /// Puts the impressions of `earlier` before its own. One that both have stays once.
-    pub(super) fn join(&mut self, mut earlier: Self) {
-        let known = Vec::from_iter(
-            earlier
-                .impressions
-                .iter()
-                .map(|known| known.template.to_bytes()),
-        );
+    /// Puts the impressions of `earlier` before its own. One that both have stays once, and two
+    /// fingers of touches become one.
+    pub(super) fn join(&mut self, mut earlier: Self) -> Result<()> {
+        if let (Some(own), Form::Touches(known)) =
+            (self.touches(), &mut earlier.impressions[0].form)
+        {
+            known.merge(own)?;
+            self.impressions.remove(0);
+        }
+        let bytes = |impression: &Impression| impression.template().map(Template::to_bytes);
+        let known = Vec::from_iter(earlier.impressions.iter().filter_map(bytes));
         self.impressions
-            .retain(|own| !known.contains(&own.template.to_bytes()));
+            .retain(|own| bytes(own).is_none_or(|own| !known.contains(&own)));
         earlier.impressions.append(&mut self.impressions);
         self.impressions = earlier.impressions;
         if earlier.position != 0 {
             self.position = earlier.position;
         }
+        Ok(())
     }
 }
 
@@ -104,10 +117,17 @@ pub(super) fn distinct_fingers(
 ) -> Result<Vec<Finger>> {
     let mut fingers = Vec::<Finger>::new();
     for mut finger in impressions.into_iter().map(Finger::of) {
-        let is_same =
-            |other: &mut Finger| finger.shares_position(other) || finger.is_same(other, engine);
+        let is_same = |other: &mut Finger| {
+            // Two touches of one finger need not overlap, so only their positions can part them.
+            let are_touches = [&finger, &*other]
+                .iter()
+                .all(|one| matches!(one.impressions[0].form, Form::Touch(..)));
+            finger.shares_position(other)
+                || are_touches && !finger.differs_in_position(other)
+                || finger.is_same(other, engine)
+        };
         for same in Vec::from_iter(fingers.extract_if(.., is_same)) {
-            finger.join(same);
+            finger.join(same)?;
         }
         fingers.push(finger);
     }

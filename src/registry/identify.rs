@@ -150,10 +150,16 @@ impl Leads {
         let most = (options.count + SPARE_PEOPLE) * MAX_IMPRESSIONS;
         let mut all = Vec::new();
         for (place, finger) in probe.iter().enumerate() {
-            for impression in &finger.impressions {
+            let touched = index.touched.scores(finger, &index.engine)?.into_iter();
+            all.extend(
+                touched
+                    .filter(|&(_, score)| score >= least)
+                    .map(|(number, score)| (number, place, score)),
+            );
+            for template in finger.impressions.iter().filter_map(Impression::template) {
                 let hits = index
                     .gallery
-                    .search_part(&impression.template, options)?
+                    .search_part(template, options)?
                     .best(most, least);
                 all.extend(hits.iter().map(|hit| (finger_of(hit.id), place, hit.score)));
             }

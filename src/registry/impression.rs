@@ -1,9 +1,13 @@
 //! One print on its way into a registry, or out of it.
 
-use crate::engine::Engine;
+use std::path::Path;
+
+use super::form::Form;
+use crate::engine::{Engine, EnrolledFinger, Touch};
 use crate::error::{Error, Result, check_range};
 use crate::fault::Fault;
-use crate::files::FileFinger;
+use crate::files::captures::{Captured, is_touch};
+use crate::files::{FileFinger, Noted, OpenOptions};
 use crate::formats::Label;
 use crate::gallery::Gallery;
 use crate::gallery::codes::Recipe;
@@ -13,12 +17,13 @@ use crate::matching::Template;
 
 const MAX_POSITION: u8 = 10;
 
-/// A template, and what is known of its finger and its capture.
+/// A template or a small sensor's touches, and what is known of its finger and its capture.
 ///
-/// The calls of a [`Registry`](super::Registry) also take a plain [`Template`] or a [`FileFinger`].
+/// The calls of a [`Registry`](super::Registry) also take a plain [`Template`], a [`FileFinger`] or
+/// an [`EnrolledFinger`].
 #[derive(Clone)]
 pub struct Impression {
-    pub(super) template: Template,
+    pub(super) form: Form,
     pub(super) position: u8,
     /// As [`Label::impression`].
     pub(super) kind: u8,
@@ -33,11 +38,70 @@ pub struct Impression {
 
 impl Impression {
     /// Each finger in `image`, with what is wrong with it. `position` is as for [`placed`](Self::placed).
+    /// An image of up to 192 by 192 pixels at 500 dpi is one [`touch`](Self::touch).
     pub fn all_in(image: &Image, position: u8, engine: &Engine) -> Result<Vec<Self>> {
+        if is_touch(image) {
+            return Ok(vec![Self::touch(image.clone(), engine)?.at(position)?]);
+        }
         Self::placed(
             FileFinger::all_in(image.clone().into(), &Label::default(), engine)?,
             position,
         )
+    }
+
+    /// The same of a file of any kind, or of a stored [`EnrolledFinger`]. Errors name the file.
+    pub fn in_file(
+        path: impl AsRef<Path>,
+        options: &OpenOptions,
+        position: u8,
+        engine: &Engine,
+    ) -> Result<Noted<Vec<Self>>> {
+        let Noted {
+            value: captures,
+            notes,
+        } = options.captures(path.as_ref(), engine)?;
+        let place = || {
+            let (mut fingers, mut touches) = (Vec::new(), Vec::new());
+            for captured in captures {
+                match captured {
+                    Captured::Finger(finger) => fingers.push(finger),
+                    Captured::Touch(image, label) => {
+                        let position = if position == 0 {
+                            position_of(&label)
+                        } else {
+                            position
+                        };
+                        touches.push(Self::touch(image, engine)?.at(position)?);
+                    }
+                    Captured::Touches(finger) => touches.push(Self::from(finger).at(position)?),
+                }
+            }
+            Ok([Self::placed(fingers, position)?, touches].concat())
+        };
+        Ok(Noted {
+            value: place().map_err(|error: Error| error.in_file(path))?,
+            notes,
+        })
+    }
+
+    /// One touch of a small sensor, or why it is unusable. An enrolment stitches those of one
+    /// position into an [`EnrolledFinger`].
+    pub fn touch(image: Image, engine: &Engine) -> Result<Self> {
+        Touch::new(engine, &image)?.picture(1.0)?;
+        let template = engine.template(&image).ok().map(Box::new);
+        Ok(Self::of(Form::Touch(image.into(), template)))
+    }
+
+    fn of(form: Form) -> Self {
+        Self {
+            form,
+            position: 0,
+            kind: 0,
+            size: None,
+            worst_fault: None,
+            is_one_of_several: false,
+            codes: None,
+        }
     }
 
     /// The fingers of one file. A `position` from 1 to 10 is theirs in place of the file's, and a
@@ -96,12 +160,19 @@ impl Impression {
 
     /// Keeps its minutiae alone.
     pub fn drop_texture(&mut self) {
-        (self.template, self.codes) = (self.template.without_texture(), None);
+        if let Some(template) = self.template() {
+            (self.form, self.codes) = (Form::Template(template.without_texture().into()), None);
+        }
     }
 
-    /// Its template.
-    pub fn template(&self) -> &Template {
-        &self.template
+    /// Its template. A finger of touches has none, and one touch may have none.
+    pub fn template(&self) -> Option<&Template> {
+        self.form.template()
+    }
+
+    /// The finger, if it is one of touches.
+    pub fn touches(&self) -> Option<&EnrolledFinger> {
+        self.form.touches()
     }
 
     /// Its finger's position, as for [`at`](Self::at).
@@ -112,7 +183,10 @@ impl Impression {
     /// Refuses it, as enrolment does, if its [quality](Template::quality) is under `least`: with
     /// [`Error::BadCapture`] if its image showed why, and otherwise with [`Error::PoorQuality`].
     pub fn check_quality(&self, least: f32, engine: &Engine) -> Result<()> {
-        match (engine.quality(&self.template), self.worst_fault) {
+        let Form::Template(template) = &self.form else {
+            return Ok(());
+        };
+        match (engine.quality(template), self.worst_fault) {
             (quality, _) if quality >= least => Ok(()),
             (_, Some(fault)) => Err(Error::BadCapture(fault)),
             (quality, None) => Err(Error::PoorQuality { quality, least }),
@@ -130,14 +204,16 @@ fn position_of(label: &Label) -> u8 {
 
 impl From<Template> for Impression {
     fn from(template: Template) -> Self {
+        Self::of(Form::Template(template.into()))
+    }
+}
+
+impl From<EnrolledFinger> for Impression {
+    fn from(finger: EnrolledFinger) -> Self {
+        // It is a whole finger already, so several may come in one call.
         Self {
-            template,
-            position: 0,
-            kind: 0,
-            size: None,
-            worst_fault: None,
-            is_one_of_several: false,
-            codes: None,
+            is_one_of_several: true,
+            ..Self::of(Form::Touches(finger.into()))
         }
     }
 }
@@ -171,7 +247,7 @@ impl std::fmt::Debug for Impression {
     /// Leaves the codes out, so that a log does not hold a fingerprint.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Impression")
-            .field("template", &self.template)
+            .field("form", &self.form)
             .field("position", &self.position)
             .finish_non_exhaustive()
     }

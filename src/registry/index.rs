@@ -3,6 +3,7 @@
 use super::content::{self, IMPRESSIONS};
 use super::finger::MAX_IMPRESSIONS;
 use super::tables::{Row, Tables};
+use super::touches::Touched;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::gallery::Gallery;
@@ -12,8 +13,9 @@ use crate::gallery::entry::Entry;
 const STEP: i64 = 4096;
 
 pub(super) struct Index {
-    engine: Engine,
+    pub engine: Engine,
     pub gallery: Gallery,
+    pub touched: Touched,
     /// The revision that it is up to.
     pub revision: i64,
 }
@@ -31,6 +33,7 @@ impl Index {
     pub fn new(engine: Engine) -> Self {
         Self {
             gallery: Gallery::with_engine(engine.clone()),
+            touched: Touched::default(),
             engine,
             revision: 0,
         }
@@ -53,6 +56,7 @@ impl Index {
         let first = tables.first_change_after(self.revision)?;
         let last = tables.revision.min(first.saturating_add(STEP));
         for finger in tables.removed_in(first..=last)? {
+            self.touched.remove(finger);
             let mut place = 0;
             while place < MAX_IMPRESSIONS as u64
                 && self.gallery.remove(id_of(finger, place)).is_ok()
@@ -62,10 +66,11 @@ impl Index {
         }
         let recipe = self.gallery.recipe();
         tables.added_in(first..=last, |finger, row| {
+            added(finger, row);
             if row.kind != IMPRESSIONS {
+                self.touched.insert(finger, row.content);
                 return Ok(());
             }
-            added(finger, row);
             content::for_each(row, recipe, |stored| {
                 let id = id_of(finger, stored.entry.id);
                 self.gallery.restore(Entry { id, ..stored.entry })

@@ -18,6 +18,7 @@ mod dedupe;
 mod enrol;
 mod export;
 mod finger;
+mod form;
 mod fusion;
 mod identify;
 mod impression;
@@ -35,6 +36,7 @@ mod private_file;
 mod registry;
 mod seal;
 mod tables;
+mod touches;
 
 pub use enrol::{EnrolOptions, Import};
 pub use export::ExportFormat;

@@ -2,6 +2,7 @@
 
 use super::finger::{Finger, MAX_FINGERS, MAX_IMPRESSIONS};
 use super::impression::Impression;
+use super::touches::check_complete;
 use crate::engine::Engine;
 use crate::error::{Error, Result, check_limit};
 
@@ -39,9 +40,13 @@ pub(super) fn plan(
             has_plain: impression.position == 0 && !impression.is_one_of_several,
         };
         for other in std::mem::take(&mut all) {
-            let is_same = new.finger.is_same(&other.finger, engine);
+            // Touches of one finger need not overlap, so their position is believed.
+            let is_stated =
+                new.finger.touches().is_some() && new.finger.shares_position(&other.finger);
+            let is_same = new.finger.is_of_kind(&other.finger)
+                && (is_stated || new.finger.is_same(&other.finger, engine));
             if is_same && !new.finger.differs_in_position(&other.finger) {
-                new.finger.join(other.finger);
+                new.finger.join(other.finger)?;
                 new.replaces.extend(other.replaces);
                 new.has_plain |= other.has_plain;
             } else if is_same && impression.position != 0 && !allow_duplicates {
@@ -58,11 +63,12 @@ pub(super) fn plan(
             new.finger.impressions.len(),
             MAX_IMPRESSIONS,
         )?;
+        check_complete(&new.finger)?;
         all.push(new);
     }
     for (place, one) in all.iter().enumerate() {
         for other in &all[..place] {
-            if one.finger.shares_position(&other.finger) {
+            if one.finger.shares_position(&other.finger) && one.finger.is_of_kind(&other.finger) {
                 return Err(Error::NotOneFinger {
                     position: one.finger.position,
                 });

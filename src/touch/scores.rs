@@ -23,6 +23,8 @@ const FEATURES_VERSION: u16 = 1;
 const MAX_HEADS: usize = 64;
 /// The judge is sure of a patch from this logit on.
 const SURE_LOGIT: f32 = 2.0;
+/// More touches of one place than this count no more.
+const MAX_DEPTH: usize = 8;
 /// Two minutiae are half the same at so many pixels apart, or so long a step between their headings.
 const MINUTIA_PIXELS: f32 = 7.0;
 const MINUTIA_TURN: f32 = 0.6;
@@ -56,6 +58,12 @@ features! {
         rival => (0.25, 0.0),
         /// See [`sensor_share`].
         sensor_share => (4.0, -0.5),
+        /// The root of the blocks that are out of phase.
+        opposed => (0.7, -0.7),
+        /// The touches that show the middle of the probe.
+        depth => (0.4, -1.0),
+        /// The probe's mean coherence.
+        clarity => (4.0, -2.4),
     }
 }
 
@@ -78,7 +86,16 @@ impl TouchFeatures {
                 .find(|other| (other.mosaic == best.mosaic) == is_same);
             found.map_or(0.0, |other| other.evidence().max(0.0).sqrt())
         };
-        let (mated, unmated) = minutiae(probe, &finger.mosaics[best.mosaic], best);
+        let (mosaic, coherence) = (
+            &finger.mosaics[best.mosaic],
+            &probe.picture().map.coherence.values,
+        );
+        let (mated, unmated) = minutiae(probe, mosaic, best);
+        let opposed = best
+            .fit
+            .agreements
+            .iter()
+            .filter(|block| block.correlation < 0.0);
         Some(Self {
             favourable: favourable[0],
             unfavourable: unfavourable[0],
@@ -101,6 +118,9 @@ impl TouchFeatures {
             elsewhere: next(false),
             rival: next(true),
             sensor_share: sensor_share(probe, finger),
+            opposed: opposed.map(|block| block.overlap).sum::<f32>().sqrt(),
+            depth: mosaic.depth(best.fit.warp.middle()).min(MAX_DEPTH) as f32,
+            clarity: coherence.iter().sum::<f32>() / coherence.len() as f32,
         })
     }
 }

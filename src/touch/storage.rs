@@ -27,6 +27,12 @@ const FORMAT: Format = Format {
 const MAX_PIXELS_AWAY: f32 = 100_000.0;
 const MAX_PAINTED_PIXELS: usize = 48 << 20;
 
+/// Whether `bytes` start as an enrolled finger's do.
+#[cfg(feature = "registry")]
+pub(crate) fn is_stored_finger(bytes: &[u8]) -> bool {
+    crate::stored::tag_of(bytes) == Some(FORMAT.tag)
+}
+
 pub(crate) fn to_bytes(enrolment: &Enrolment) -> Vec<u8> {
     let mut writer = Writer::new(FORMAT);
     writer.value(enrolment.zoom.unwrap_or(0.0));

@@ -48,6 +48,12 @@ pub(super) fn fit<const INPUTS: usize>(
     rng: &mut Rng,
     sample: impl Fn(&mut Rng) -> ([f32; INPUTS], f32),
 ) -> Perceptron<INPUTS> {
+    const {
+        assert!(
+            INPUTS.is_multiple_of(4),
+            "a layer reads its inputs in fours"
+        )
+    };
     let mut trainer = trainer(INPUTS, steps, rng);
     for _ in 0..steps {
         let (inputs, targets): (Vec<_>, Vec<_>) = (0..BATCH).map(|_| sample(rng)).unzip();

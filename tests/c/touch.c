@@ -45,6 +45,18 @@ TEST(touches_enrol_a_finger_that_is_stored_matches_and_learns) {
   OK(minutia_enrolled_compare_and_learn(stored, own, &result));
   CHECK(result.score == before.score && result.learnt);
   CHECK(minutia_enrolled_completeness(stored) > minutia_enrolled_completeness(finger));
+
+  minutia_impressions *impressions;
+  minutia_enrolled *copy;
+  minutia_template *print;
+  uint8_t position;
+  OK(minutia_impressions_new(&impressions));
+  OK(minutia_impressions_add_enrolled(impressions, finger, 2));
+  FAILS(INVALID_ARGUMENT, minutia_impressions_get(impressions, 0, &print, NULL));
+  OK(minutia_impressions_get_enrolled(impressions, 0, &copy, &position));
+  CHECK(position == 2 && minutia_enrolled_completeness(copy) == minutia_enrolled_completeness(finger));
+  minutia_enrolled_free(copy);
+  minutia_impressions_free(impressions);
   minutia_image_free(own);
   minutia_image_free(other);
   minutia_free(bytes);

@@ -57,6 +57,7 @@ fn assert_whole(path: &Path, enrolled: &[String]) {
     for id in enrolled {
         let template = registry.get(id).unwrap().fingers[0].impressions[0]
             .template()
+            .unwrap()
             .to_bytes();
         assert!(template == random(id.parse().unwrap()).to_bytes());
     }

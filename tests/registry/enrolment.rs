@@ -112,7 +112,7 @@ fn a_bad_capture_is_refused_with_its_reason() {
     ));
     assert!(
         registry
-            .enrol("ann", [impressions[0].template()])
+            .enrol("ann", [impressions[0].template().unwrap()])
             .unwrap_err()
             .is_bad_capture()
     );

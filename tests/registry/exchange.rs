@@ -84,7 +84,13 @@ fn a_gallery_of_other_models_is_imported_exactly() {
             .enrol(&id.to_string(), Impression::in_gallery(&gallery, 9))
             .unwrap();
         let person = registry.get(&id.to_string()).unwrap();
-        assert!(person.fingers[0].impressions[0].template().to_bytes() == print(id, 0).to_bytes());
+        assert!(
+            person.fingers[0].impressions[0]
+                .template()
+                .unwrap()
+                .to_bytes()
+                == print(id, 0).to_bytes()
+        );
         let narrow = SearchOptions {
             count: 1,
             short_list: 1,

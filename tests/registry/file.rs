@@ -98,7 +98,9 @@ fn damage_gives_an_error_or_templates_as_they_were() {
             .fingers
             .into_iter()
             .flat_map(|finger| finger.impressions);
-        Ok(impressions.map(|one| one.template().to_bytes()).collect())
+        Ok(impressions
+            .map(|one| one.template().unwrap().to_bytes())
+            .collect())
     };
     let (whole, mut refusals) = (read(&bytes).unwrap(), 0);
     for _ in 0..400 {
@@ -113,29 +115,4 @@ fn damage_gives_an_error_or_templates_as_they_were() {
         refusals > 100 && read(&bytes[..bytes.len() / 2]).is_err(),
         "{refusals}"
     );
-}
-
-#[test]
-fn a_finger_of_another_kind_is_listed_resealed_and_removed_with_its_person() {
-    let (_folder, path, registry) = new_registry();
-    registry.enrol("ann", [print(0, 0)]).unwrap();
-    let connection = Connection::open(&path).unwrap();
-    let add = "INSERT INTO fingers VALUES (2, 'ann', 6, 'touches', 12, x'', x'010203');
-               UPDATE registry SET revision = 2";
-    connection.execute_batch(add).unwrap();
-    let content = || {
-        connection.query_one(
-            "SELECT content FROM fingers WHERE revision = 2",
-            [],
-            |row| row.get::<_, Vec<u8>>(0),
-        )
-    };
-    registry.change_key(key(1)).unwrap();
-    assert_eq!(content().unwrap().len(), 12 + 3 + 16);
-    assert_eq!(found(&registry, print(0, 1)), ["ann"]);
-    assert_eq!(registry.list().unwrap()[0].positions, [0, 6]);
-    registry.change_key(None).unwrap();
-    assert_eq!(content().unwrap(), [1, 2, 3]);
-    registry.remove("ann").unwrap();
-    assert!(content().is_err());
 }

@@ -8,6 +8,7 @@ mod exchange;
 mod file;
 mod scores;
 mod secrecy;
+mod touches;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -72,13 +72,12 @@ pub struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn file(&self, file: &PrintFile) -> minutia::Result<Noted<Vec<Impression>>> {
-        let Noted { value, notes } =
-            self.inputs
-                .options()
-                .fingers(&file.path, Wanted::Any, self.engine)?;
-        let placed = Impression::placed(value, self.position.unwrap_or(0));
-        let value = placed.map_err(|error| error.in_file(&file.path))?;
-        Ok(Noted { value, notes })
+        Impression::in_file(
+            &file.path,
+            &self.inputs.options(),
+            self.position.unwrap_or(0),
+            self.engine,
+        )
     }
 
     /// Each file that `paths` name and that can be used, with its impressions.

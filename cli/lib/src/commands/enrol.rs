@@ -14,8 +14,8 @@ use crate::thresholds::ThresholdArgs;
 
 /// Enrols a person in a registry, or adds to their fingers.
 ///
-/// Plain images are impressions of one finger; a slap, a record or a transaction gives each of its
-/// fingers. Nothing is stored if a file cannot be used, if a capture is bad, if impressions are not
+/// Plain images are impressions of one finger, and those of a small sensor its touches; a slap, a
+/// record or a transaction gives each of its fingers. Nothing is stored if a file cannot be used, if a capture is bad, if impressions are not
 /// of one finger, or if somebody else has the finger.
 #[derive(clap::Args)]
 pub struct Args {

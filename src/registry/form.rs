@@ -1,0 +1,52 @@
+//! The forms that a print takes in a registry, and the scores between them.
+
+use std::sync::Arc;
+
+use crate::engine::{Engine, EnrolledFinger};
+use crate::image::Image;
+use crate::matching::Template;
+
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    Template(Box<Template>),
+    /// A small sensor's image, and its template if it has the minutiae for one. It is never stored.
+    Touch(Arc<Image>, Option<Box<Template>>),
+    Touches(Box<EnrolledFinger>),
+}
+
+impl Form {
+    pub fn template(&self) -> Option<&Template> {
+        match self {
+            Self::Template(template) => Some(template),
+            Self::Touch(_, template) => template.as_deref(),
+            Self::Touches(_) => None,
+        }
+    }
+
+    pub fn touches(&self) -> Option<&EnrolledFinger> {
+        match self {
+            Self::Touches(finger) => Some(finger),
+            _ => None,
+        }
+    }
+
+    /// One score for each chance that a stranger gets: none where the two cannot be compared.
+    pub fn scores(&self, other: &Self, engine: &Engine) -> Vec<f32> {
+        match (self, other) {
+            (Self::Touches(probe), Self::Touches(finger)) => finger.scores_of(probe),
+            (Self::Touch(touch, _), Self::Touches(finger))
+            | (Self::Touches(finger), Self::Touch(touch, _)) => {
+                vec![
+                    finger
+                        .compare(touch)
+                        .map_or(0.0, |comparison| comparison.score),
+                ]
+            }
+            _ => Vec::from_iter(
+                self.template()
+                    .zip(other.template())
+                    .map(|(a, b)| engine.score(a, b)),
+            ),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! People whose fingers are enrolled from a small sensor's touches.
+
+use minutia::capture::Fault;
+use minutia::files::OpenOptions;
+use minutia::gallery::DedupeOptions;
+use minutia::matching::SearchOptions;
+use minutia::registry::{ExportFormat, Impression};
+use minutia::synthetic::Finger;
+use minutia::{Error, Registry};
+
+use crate::{assert_says, key, new_path, new_registry, open_with_key, print, unchecked};
+
+const CORNERS: [(usize, usize); 4] = [(70, 100), (130, 100), (70, 170), (130, 170)];
+
+fn touches(
+    registry: &Registry,
+    (finger, index): (u64, u64),
+    corners: &[(usize, usize)],
+) -> Vec<Impression> {
+    let image = Finger::new(finger).print(index).image;
+    let touch = |&(left, top): &(usize, usize)| {
+        registry
+            .impressions_in(&image.cropped(left, top, 128, 128).unwrap())
+            .unwrap()
+    };
+    corners.iter().flat_map(touch).collect()
+}
+
+fn probe(registry: &Registry, finger: u64) -> Vec<Impression> {
+    touches(registry, (finger, 2), &[(96, 136)])
+}
+
+fn found(registry: &Registry, probe: Vec<Impression>) -> Vec<String> {
+    let hits = registry.identify(probe, &SearchOptions::default()).unwrap();
+    hits.into_iter().map(|hit| hit.person).collect()
+}
+
+#[test]
+fn small_images_are_enrolled_checked_identified_and_removed_also_under_a_key() {
+    let (_folder, path) = new_path();
+    let registry = open_with_key(&path, key(1)).unwrap();
+    registry
+        .enrol("ann", touches(&registry, (1, 1), &CORNERS))
+        .unwrap();
+    registry
+        .enrol("bob", touches(&registry, (2, 1), &CORNERS))
+        .unwrap();
+    registry.enrol("cy", [print(3, 0)]).unwrap();
+    registry.change_key(key(2)).unwrap();
+
+    let other = open_with_key(&path, key(2)).unwrap();
+    let listed = &other.list().unwrap()[0];
+    assert_eq!(
+        (listed.positions.len(), listed.captures),
+        (1, CORNERS.len())
+    );
+    assert!(other.check("ann", probe(&other, 1)).unwrap().is_match(1e-4));
+    assert!(!other.check("bob", probe(&other, 1)).unwrap().is_match(1e-4));
+    for (finger, expected) in [(1, &["ann"][..]), (2, &["bob"]), (3, &["cy"]), (4, &[])] {
+        assert_eq!(found(&other, probe(&other, finger)), expected);
+    }
+    registry.remove("bob").unwrap();
+    assert!(found(&other, probe(&other, 2)).is_empty());
+}
+
+#[test]
+fn anothers_finger_and_too_little_of_one_are_refused() {
+    let (_folder, _, registry) = new_registry();
+    registry
+        .enrol("ann", touches(&registry, (1, 1), &CORNERS))
+        .unwrap();
+    let again = touches(&registry, (1, 2), &CORNERS);
+    let refusal = registry.enrol("eve", &again);
+    assert!(matches!(refusal, Err(Error::DuplicateFinger { person, .. }) if person == "ann"));
+    let scrap = Finger::new(2)
+        .print(1)
+        .image
+        .cropped(120, 160, 80, 80)
+        .unwrap();
+    let refusal = registry.enrol("bob", registry.impressions_in(&scrap).unwrap());
+    assert!(matches!(
+        refusal,
+        Err(Error::BadCapture(Fault::TooLittleFinger))
+    ));
+
+    registry
+        .enrol("bob", touches(&registry, (2, 1), &CORNERS))
+        .unwrap();
+    registry.enrol_with("eve", again, &unchecked()).unwrap();
+    let pairs = registry.dedupe(&DedupeOptions::default()).unwrap();
+    assert_eq!(
+        Vec::from_iter(pairs.into_iter().map(|pair| pair.ids)),
+        [["ann", "eve"]]
+    );
+}
+
+#[test]
+fn later_touches_join_their_finger_and_an_export_brings_it_back() {
+    let (folder, _, registry) = new_registry();
+    for corners in [&CORNERS[..2], &CORNERS[1..], &CORNERS[..]] {
+        registry
+            .enrol("ann", touches(&registry, (1, 1), corners))
+            .unwrap();
+    }
+    let ann = registry.get("ann").unwrap();
+    let stored = ann.fingers[0].touches().unwrap();
+    assert_eq!((ann.fingers.len(), stored.touches()), (1, CORNERS.len()));
+
+    assert_says(ann.record(registry.engine()), "export templates");
+    let files = ann
+        .export(folder.path(), ExportFormat::Templates, registry.engine())
+        .unwrap();
+    let read =
+        Impression::in_file(&files[0], &OpenOptions::default(), 0, registry.engine()).unwrap();
+    assert_eq!(
+        read.value[0].touches().unwrap().to_bytes(),
+        stored.to_bytes()
+    );
+}
