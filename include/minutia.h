@@ -34,6 +34,9 @@ struct xyt_struct;
 // The most pixels along one side of an image.
 #define MINUTIA_MAX_SIDE 16384
 
+// The length of a key, whose bytes must be random.
+#define MINUTIA_KEY_BYTES 32
+
 // Samples along the side of a patch for the Gabor expansion.
 #define MINUTIA_GABOR_SIDE 32
 
@@ -86,6 +89,20 @@ typedef enum {
   MINUTIA_ERROR_BAD_CAPTURE = 1019,
   // No finger gives such a list of minutiae.
   MINUTIA_ERROR_IMPLAUSIBLE_MINUTIAE = 1020,
+  // A gallery's file has changed since that gallery opened or saved it.
+  MINUTIA_ERROR_FILE_CHANGED = 1021,
+  // A registry has nobody of this id.
+  MINUTIA_ERROR_UNKNOWN_PERSON = 1022,
+  // A registry holds this finger already; see `minutia_error_person`.
+  MINUTIA_ERROR_DUPLICATE_FINGER = 1023,
+  // Impressions that are given as one finger, or for one position, do not match.
+  MINUTIA_ERROR_NOT_ONE_FINGER = 1024,
+  // The key is not the registry's, or only one of them has a key.
+  MINUTIA_ERROR_WRONG_KEY = 1025,
+  // Another process has held a registry for a minute, and still does.
+  MINUTIA_ERROR_BUSY = 1026,
+  // One finger is given for two of a person's positions.
+  MINUTIA_ERROR_REPEATED_FINGER = 1027,
 } minutia_status;
 
 // Where an image's resolution came from.
@@ -159,8 +176,17 @@ typedef struct minutia_gallery minutia_gallery;
 // An 8-bit grey image with a resolution of 250 to 1,200 dpi.
 typedef struct minutia_image minutia_image;
 
+// Prints of one person's fingers. A `position` is 1 to 5 from the right thumb, 6 to 10 from the
+// left, or 0 for unknown. The calls that add need the handle to themselves.
+typedef struct minutia_impressions minutia_impressions;
+
 // The minutiae of one or more fingers or impressions. Vendors' extension blocks stay in it.
 typedef struct minutia_record minutia_record;
+
+// People and their fingers in one SQLite file, which threads and processes may share. A change is
+// on the disk when its call returns. A `person` is an id of 1 to 1,024 bytes of UTF-8. A handle
+// must not be used across a `fork`.
+typedef struct minutia_registry minutia_registry;
 
 // What turning the probes does to a system.
 typedef struct minutia_rist minutia_rist;
@@ -300,6 +326,66 @@ typedef struct {
   // Whether the finger learnt from it, and should be stored again.
   bool learnt;
 } minutia_touch_comparison;
+
+typedef struct {
+  size_t size;
+  // NULL, or the `MINUTIA_KEY_BYTES` that seal a new registry or open a sealed one.
+  const uint8_t *key;
+  // NULL for the embedded models.
+  const minutia_engine *engine;
+  // Whether a missing or empty file becomes a new registry, which only its owner can read.
+  bool create;
+} minutia_registry_options;
+
+// A person whom a probe matches. The id is freed with the array.
+typedef struct {
+  const char *person;
+  float score;
+} minutia_person_hit;
+
+// A person, how many fingers they have, and how many captures those were made of. The id is freed
+// with the array.
+typedef struct {
+  const char *id;
+  size_t fingers;
+  size_t captures;
+} minutia_person;
+
+typedef struct {
+  size_t size;
+  // NULL, or the options of the search for duplicates.
+  const minutia_search_options *search;
+  // The least quality of an impression. The default is 0.1.
+  float min_quality;
+  // Takes a finger that is enrolled already, and so needs no search.
+  bool allow_duplicates;
+} minutia_enrol_options;
+
+typedef struct {
+  size_t size;
+  // How many threads work, the caller's included. The default is 1.
+  size_t threads;
+  // 0, or the number of prints that the rate applies to, where the call sees only some blocks.
+  uint64_t population;
+  // As in a search for each print or person. The default is 0.001.
+  double false_identification_rate;
+  // -1, or the least score in place of that rate.
+  float min_score;
+} minutia_dedupe_options;
+
+// Two templates that match, the lower id first. Pairs that a chain joins share a cluster, from 0.
+typedef struct {
+  uint64_t ids[2];
+  size_t cluster;
+  float score;
+} minutia_id_pair;
+
+// The same of two people. The ids are freed with the array.
+typedef struct {
+  const char *people[2];
+  size_t cluster;
+  float score;
+} minutia_person_pair;
 
 // Your extractor. It sets `*out` to an array from `minutia_alloc` or from a call of this library,
 // which the library frees, and returns 0. `image` lasts until it returns.
@@ -766,6 +852,10 @@ uint32_t minutia_abi_version(void);
 // failure on this thread.
 const char *minutia_error_message(void);
 
+// Who has the finger, if this thread's last failure was `MINUTIA_ERROR_DUPLICATE_FINGER`; otherwise
+// "". It is valid until the next failure on this thread.
+const char *minutia_error_person(void);
+
 // What the callback returned, if that was this thread's last failure; otherwise 0.
 int minutia_callback_code(void);
 
@@ -946,7 +1036,8 @@ minutia_status minutia_gallery_new(minutia_gallery **out);
 // Reads what `minutia_gallery_save` wrote. A file that is damaged anywhere is refused.
 minutia_status minutia_gallery_open(const char *path, minutia_gallery **out);
 
-// Replaces the file in one step: a failure or a killed process leaves the previous one whole.
+// Replaces the file in one step: a failure or a killed process leaves the previous one whole. A
+// file that has changed since this gallery opened or saved it gives `MINUTIA_ERROR_FILE_CHANGED`.
 minutia_status minutia_gallery_save(const minutia_gallery *gallery, const char *path);
 
 void minutia_gallery_free(minutia_gallery *gallery);
@@ -1098,6 +1189,131 @@ minutia_status minutia_enrolled_compare(const minutia_enrolled *finger,
 minutia_status minutia_enrolled_compare_and_learn(const minutia_enrolled *finger,
                                                   const minutia_image *touch,
                                                   minutia_touch_comparison *out);
+
+minutia_status minutia_impressions_new(minutia_impressions **out);
+
+void minutia_impressions_free(minutia_impressions *impressions);
+
+// Adds each finger in `image`; `position` may also be a slap's, such as 13 for the right hand.
+// An image of up to 192 by 192 pixels is one touch. `engine` is NULL for the embedded models.
+minutia_status minutia_impressions_add_image(minutia_impressions *impressions,
+                                             const minutia_image *image,
+                                             uint8_t position,
+                                             const minutia_engine *engine);
+
+// Adds each finger of `file`, in the file's positions if `position` is 0.
+minutia_status minutia_impressions_add_file(minutia_impressions *impressions,
+                                            const minutia_file *file,
+                                            uint8_t position);
+
+minutia_status minutia_impressions_add_template(minutia_impressions *impressions,
+                                                const minutia_template *print,
+                                                uint8_t position);
+
+// Adds a copy of a finger of touches.
+minutia_status minutia_impressions_add_enrolled(minutia_impressions *impressions,
+                                                const minutia_enrolled *finger,
+                                                uint8_t position);
+
+size_t minutia_impressions_count(const minutia_impressions *impressions);
+
+// A copy of one's template, and its position unless `out_position` is NULL.
+minutia_status minutia_impressions_get(const minutia_impressions *impressions,
+                                       size_t index,
+                                       minutia_template **out,
+                                       uint8_t *out_position);
+
+// The same for one that is a finger of touches.
+minutia_status minutia_impressions_get_enrolled(const minutia_impressions *impressions,
+                                                size_t index,
+                                                minutia_enrolled **out,
+                                                uint8_t *out_position);
+
+minutia_status minutia_registry_options_init(minutia_registry_options *options, size_t size);
+
+// The time does not depend on the registry's size: its first search loads the templates.
+minutia_status minutia_registry_open(const char *path,
+                                     const minutia_registry_options *options,
+                                     minutia_registry **out);
+
+void minutia_registry_free(minutia_registry *registry);
+
+// Loads the templates now, so that the first search does not wait for that.
+minutia_status minutia_registry_load(const minutia_registry *registry);
+
+// The score of `probe` against one person. It is on the scale of `minutia_score_for_rate`, however
+// many fingers and impressions either side has.
+minutia_status minutia_registry_check(const minutia_registry *registry,
+                                      const char *person,
+                                      const minutia_impressions *probe,
+                                      float *out);
+
+// The people whom `probe` matches, the best first.
+minutia_status minutia_registry_identify(const minutia_registry *registry,
+                                         const minutia_impressions *probe,
+                                         const minutia_search_options *options,
+                                         minutia_person_hit **out,
+                                         size_t *out_count);
+
+// No byte of their templates stays in the file or its journal.
+minutia_status minutia_registry_remove(const minutia_registry *registry, const char *person);
+
+// The number of people.
+minutia_status minutia_registry_count(const minutia_registry *registry, uint64_t *out);
+
+// Everybody, in the order of their ids' bytes.
+minutia_status minutia_registry_list(const minutia_registry *registry,
+                                     minutia_person **out,
+                                     size_t *out_count);
+
+// A person's templates as they were enrolled, finger by finger.
+minutia_status minutia_registry_get(const minutia_registry *registry,
+                                    const char *person,
+                                    minutia_impressions **out);
+
+// A record with a view for each of a person's impressions.
+minutia_status minutia_registry_record(const minutia_registry *registry,
+                                       const char *person,
+                                       minutia_record **out);
+
+// Seals every template with the `MINUTIA_KEY_BYTES` of `key`, or unseals them for NULL, in one
+// transaction. Other handles then give `MINUTIA_ERROR_WRONG_KEY` until they are opened with it.
+minutia_status minutia_registry_change_key(const minutia_registry *registry, const uint8_t *key);
+
+minutia_status minutia_enrol_options_init(minutia_enrol_options *options, size_t size);
+
+// Enrols `person`, or adds to their fingers. Impressions that were added alone and with no position
+// are of one finger. Nothing is stored with `MINUTIA_ERROR_BAD_CAPTURE`, `_NOT_ONE_FINGER`,
+// `_REPEATED_FINGER` or `_DUPLICATE_FINGER`.
+minutia_status minutia_registry_enrol(const minutia_registry *registry,
+                                      const char *person,
+                                      const minutia_impressions *impressions,
+                                      const minutia_enrol_options *options);
+
+// Enrols `count` people in one transaction. `out` gets `count` results: `MINUTIA_OK`, or why that
+// person was refused. If the call itself fails, nobody is enrolled.
+minutia_status minutia_registry_import(const minutia_registry *registry,
+                                       const char *const *people,
+                                       const minutia_impressions *const *impressions,
+                                       size_t count,
+                                       const minutia_enrol_options *options,
+                                       minutia_status *out);
+
+minutia_status minutia_dedupe_options_init(minutia_dedupe_options *options, size_t size);
+
+// The matching pairs in `gallery`, each once; or, unless `other` is NULL, those between the two,
+// which must share no id.
+minutia_status minutia_gallery_dedupe(const minutia_gallery *gallery,
+                                      const minutia_gallery *other,
+                                      const minutia_dedupe_options *options,
+                                      minutia_id_pair **out,
+                                      size_t *out_count);
+
+// The pairs of people who match, each once.
+minutia_status minutia_registry_dedupe(const minutia_registry *registry,
+                                       const minutia_dedupe_options *options,
+                                       minutia_person_pair **out,
+                                       size_t *out_count);
 
 // Cleans the list that `get_minutiae` found in `pixels`, in place: it frees the false entries,
 // corrects the rest, and renumbers their neighbours. `free_minutiae` then frees it as usual.

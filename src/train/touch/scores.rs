@@ -8,6 +8,7 @@ use crate::dataset::{Set, is_kept_aside};
 use crate::engine::Models;
 use crate::error::{Error, Result};
 use crate::extract::BuiltinExtractor;
+use crate::matching::calibration::Calibration;
 use crate::touch::scores::{Head, TouchFeatures, TouchScores, mean_logit};
 use crate::train::perceptron;
 use crate::train::quantiles::calibrate;
@@ -25,6 +26,9 @@ const OWNER_SHARE: f32 = 0.2;
 const HARD_SHARE: f32 = 0.4;
 const HARDEST: f32 = 0.04;
 
+/// The scores are measured up to the second of these, past which a knot would rest on fewer than
+/// thirty strangers. From there they go on as between the two.
+const MEASURED: [usize; 2] = [15, 30];
 /// The sessions for each sensor that the manifest's figures come from.
 const MEASURED_SESSIONS: usize = 3;
 
@@ -73,6 +77,7 @@ impl TouchScores {
             sessions.push(tried(&Session::new(population, &plan, rng), models));
             0.0
         })?;
+        let rng = &mut Rng::with_seed(schedule.seed);
         let fit_without = |part: usize| {
             let is_seen = |index: usize| index % HEADS != part || sessions.len() < HEADS;
             let seen = sessions
@@ -103,8 +108,20 @@ impl TouchScores {
         Ok(Self {
             fitted_to: models.placer().ids(),
             heads,
-            calibration: calibrate(&origins, logits, vec![0.0])?,
+            calibration: straightened(calibrate(&origins, logits, vec![0.0])?),
         })
+    }
+}
+
+fn straightened(mut calibration: Calibration) -> Calibration {
+    let ([from, to], knots) = (MEASURED, &mut calibration.judge_logits);
+    let step = (knots[to] - knots[from]).max(f32::EPSILON) / (to - from) as f32;
+    for score in to + 1..knots.len() {
+        knots[score] = knots[score - 1] + step;
+    }
+    Calibration {
+        tail_slope: step.recip(),
+        ..calibration
     }
 }
 
