@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::engine::Engine;
 use crate::capture::finder::USUAL_PERIOD;
 use crate::error::Result;
-use crate::image::Image;
+use crate::image::{Image, STANDARD_DPI};
 use crate::touch::picture::{Cutout, Picture, ZOOMS};
 use crate::touch::probe::Probe;
 
 /// The ridge periods that the networks know, in pixels. A finger with another is resampled.
-const KNOWN_PERIODS: std::ops::RangeInclusive<f32> = 6.0..=14.0;
+const KNOWN_PERIODS: std::ops::RangeInclusive<f32> = 6.5..=13.5;
 /// One part of a finger's ridges may be this much wider or finer than their mean, as a logarithm.
 const PERIOD_SPREAD: f32 = 0.22;
 
@@ -56,8 +56,12 @@ impl<'a> Touch<'a> {
     /// The zoom for a finger that starts with this touch, and its picture at that.
     pub(super) fn first_picture(&self) -> Result<(f32, Picture)> {
         let picture = self.picture(1.0)?;
-        let zoom = picture
+        // The finder may be unsure only because the resolution is wrong, and most sensors have 500 dpi.
+        let usual = STANDARD_DPI / self.cutout.image().dpi();
+        let period = picture
             .period
+            .or_else(|| Some(self.picture(usual).ok()?.period? * usual));
+        let zoom = period
             .filter(|period| !KNOWN_PERIODS.contains(period))
             .and_then(|period| self.zoom(period / USUAL_PERIOD));
         Ok(zoom
@@ -73,6 +77,6 @@ impl<'a> Touch<'a> {
     }
 
     fn zoom(&self, wanted: f32) -> Option<f32> {
-        (!self.cutout.is_dpi_pinned()).then(|| wanted.clamp(*ZOOMS.start(), *ZOOMS.end()))
+        (!self.cutout.image().is_dpi_pinned()).then(|| wanted.clamp(*ZOOMS.start(), *ZOOMS.end()))
     }
 }

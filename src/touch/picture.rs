@@ -73,8 +73,8 @@ impl<'a> Cutout<'a> {
         })
     }
 
-    pub fn is_dpi_pinned(&self) -> bool {
-        self.image.is_dpi_pinned()
+    pub fn image(&self) -> &Image {
+        &self.image
     }
 
     /// Its picture, if its pixels are `zoom` times as fine as the image states.

@@ -61,7 +61,9 @@ const HARDNESS: (f32, f32, f32) = (70.0, 35.0, 0.15);
 /// the strangers' samples that are nothing but a pattern.
 const FAULT_SHARE: f32 = 0.2;
 const PATTERN_SHARE: f32 = 0.06;
-const ONLY_PATTERN_SHARE: f32 = 0.015;
+const ONLY_PATTERN_SHARE: f32 = 0.01;
+/// The share of owners' samples that are a patch and its copy, or only patterns would be so alike.
+const COPY_SHARE: f32 = 0.03;
 /// How much the wary logit learns from patches that share nothing of a sensor.
 const WARY_WEIGHT: f32 = 0.25;
 const LAYERS: usize = 200;
@@ -90,7 +92,7 @@ impl Skin for Rc<Wave> {
 
 impl RidgeJudge {
     /// The steps that the embedded model was trained for.
-    pub(crate) const STEPS: usize = 20_000;
+    pub(crate) const STEPS: usize = 13_000;
 
     pub(crate) fn train(
         population: &Population,
@@ -283,6 +285,17 @@ impl Sampler {
                 along: axis(along),
                 across: axis(across),
             };
+        }
+        if is_owner && rng.f32() < COPY_SHARE {
+            let slip = scatter(rng) * log_between(rng, 0.01, 0.5);
+            place.frames[1] = Frame {
+                origin: place.frames[0].point(slip.re, slip.im),
+                ..place.frames[0]
+            };
+            place.is_wary = rng.f32() < 0.3;
+            place.sample(&self.grid, (&trial.probe, &trial.probe), &mut self.patches);
+            interleave(&self.patches, input);
+            return place;
         }
         place.sample(&self.grid, (&trial.probe, &trial.mosaic), &mut self.patches);
         let roll = rng.f32();

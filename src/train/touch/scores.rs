@@ -44,7 +44,7 @@ struct Tried {
 
 impl TouchScores {
     /// The sessions that the embedded model was fitted to.
-    pub(crate) const STEPS: usize = 240;
+    pub(crate) const STEPS: usize = 200;
 
     /// Each step of `schedule` is a session.
     pub(crate) fn fit(

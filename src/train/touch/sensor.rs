@@ -25,13 +25,13 @@ pub(super) struct Faults(pub Plane);
 impl Faults {
     pub fn new(size: (usize, usize), rng: &mut Rng) -> Self {
         let mut layer = match rng.u32(..10) {
-            0..4 => grain(&Plane::zeros(size.0, size.1), rng),
-            4..7 => lines(size, rng),
+            0..3 => grain(&Plane::zeros(size.0, size.1), rng),
+            3..7 => lines(size, rng),
             _ => any_marks(size, rng),
         };
         let (mean, strength) = (
             layer.values.iter().sum::<f32>() / layer.values.len() as f32,
-            log_between(rng, 0.15, 1.1),
+            log_between(rng, 0.15, 1.8),
         );
         layer
             .values
@@ -62,10 +62,10 @@ impl Faults {
 
 /// Columns or rows that each have an offset of their own: at random, in stripes, or a few far off.
 fn lines((width, height): (usize, usize), rng: &mut Rng) -> Plane {
-    let (kind, period) = (rng.u32(..3), rng.usize(2..17));
+    let (kind, period) = (rng.u32(..4), rng.usize(2..17));
     let offset = |line: usize| match kind {
         0 => 0.2 * bell(rng),
-        1 => 0.5 * f32::from(line % period < period.div_ceil(2)),
+        1 | 2 => 0.5 * f32::from(line % period < period.div_ceil(2)),
         _ => f32::from(rng.usize(..2 * period) == 0) * between(rng, -1.0, 1.0),
     };
     let (offsets, are_columns) = (
@@ -102,7 +102,7 @@ impl Sensor {
         Self {
             size,
             scale: if rng.bool() { scale } else { -scale },
-            faults: (!is_plain && rng.f32() < 0.22).then(|| Faults::new(size, rng)),
+            faults: (!is_plain && rng.f32() < 0.3).then(|| Faults::new(size, rng)),
             blur: (!is_plain && rng.f32() < 0.2).then(|| between(rng, 0.8, 1.7)),
             wear: if is_plain {
                 0.0

@@ -24,8 +24,10 @@ const TRIES: usize = 6;
 const ON_SKIN: f32 = 0.8;
 /// The share of probes that lie on the mark of another finger's touch.
 const RESIDUE_SHARE: f32 = 0.05;
-/// The share of people who put their finger down in the very same way each time.
-const STILL_SHARE: f32 = 0.06;
+/// The share of people whose touches all show one impression. Half of them never move the finger.
+const SAME_IMPRESSION_SHARE: f32 = 0.1;
+/// The most that an upright finger is turned, in radians.
+const SWAY: f32 = 0.5;
 /// A placement is true within this many pixels, since the impressions' own overlay may be a ridge off.
 const TRUE_WITHIN: f32 = 14.0;
 
@@ -142,11 +144,14 @@ impl<'a> Hand<'a> {
             roles,
             centres,
             spread: between(rng, 25.0, 50.0),
-            sway: 0.5,
+            sway: SWAY,
         };
-        if rng.f32() < STILL_SHARE {
-            (hand.spread, hand.sway) = (log_between(rng, 0.2, 4.0), log_between(rng, 0.002, 0.05));
+        if rng.f32() < SAME_IMPRESSION_SHARE {
             hand.roles = [vec![between_two[0]], vec![between_two[0]]];
+            if rng.bool() {
+                (hand.spread, hand.sway) =
+                    (log_between(rng, 0.2, 4.0), log_between(rng, 0.002, 0.05));
+            }
         }
         hand
     }
@@ -158,7 +163,7 @@ impl<'a> Hand<'a> {
         is_upright: bool,
         rng: &mut Rng,
     ) -> Option<(Image, Source)> {
-        let turn = match is_upright || self.roles[0] == self.roles[1] {
+        let turn = match is_upright || self.sway < SWAY {
             true => Complex32::cis(between(rng, -self.sway, self.sway)),
             false => any_direction(rng),
         };
