@@ -94,6 +94,10 @@ mod evaluation_page {}
 mod published_verifiers_page {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/touches.md")]
+mod touches_page {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/twist.md")]
 mod twist_page {}
 

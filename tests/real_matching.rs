@@ -147,7 +147,7 @@ fn the_score_keeps_its_promise_on_a_cheap_sensor_too() {
     );
     assert!(pooled.iter().all(|&times| times <= 1.5) && pooled[0] >= 1.0 / 3.0);
     assert!(each.iter().all(|set| set[0] <= 3.0 && set[1] <= 3.0));
-    assert!(cheap_fnmr <= 0.25);
+    assert!(cheap_fnmr <= 0.2);
 }
 
 #[test]

@@ -230,6 +230,17 @@ fn train_all_fits_scores_to_a_new_descriptor_and_the_other_commands_use_both() {
 }
 
 #[test]
+fn train_all_makes_touch_models_that_fit_each_other() {
+    let user = user_with_data(12);
+    let listed =
+        user.gives("train all --only keypoints,ridge-judge --steps 2 --data own --out mine");
+    assert_line_starts(&listed, "touch_scores.model");
+    user.gives("inspect a.png --models mine");
+    std::fs::remove_file(user.path("mine/touch_scores.model")).unwrap();
+    user.is_refused("inspect a.png --models mine", "fit them again");
+}
+
+#[test]
 fn train_fine_tunes_a_model_that_verify_uses() {
     let user = user_with_data(2);
     let wrote = user.gives("train verifier --fine-tune --steps 2 --data own --out own.model");

@@ -97,7 +97,7 @@ fn conversions_translate_or_say_what_they_cannot() {
 
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
-fn each_flat_finger_of_the_card_matches_its_rolled_one() {
+fn each_flat_finger_of_the_card_matches_its_rolled_one_alone() {
     let user = user();
     let card = "nist-type-4-tpcard.an2";
     assert_eq!(
@@ -118,10 +118,7 @@ fn each_flat_finger_of_the_card_matches_its_rolled_one() {
             search["position"].to_string(),
             search["hits"].as_array().unwrap(),
         );
-        assert!(
-            position == "0" || hits.iter().any(|hit| hit["name"] == position),
-            "{search}"
-        );
+        assert!(hits.len() == 1 && hits[0]["name"] == position, "{search}");
     }
 }
 

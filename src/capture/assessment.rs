@@ -22,7 +22,7 @@ const DARK_CONTRAST: f32 = 20.0;
 const BLURRED: Ramp = (0.15, 0.65);
 /// That of a second finger, plus so many times the share of the ridges that cross. The two err on
 /// different prints.
-const OVERLAID: Ramp = (0.5, 0.78);
+const OVERLAID: Ramp = (0.42, 0.86);
 const CROSSING_WEIGHT: f32 = 9.0;
 /// From so many cells of other marks for each living one, an overlay is taken for such marks.
 const CLUTTERED: f32 = 0.2;

@@ -107,7 +107,7 @@ impl OpenOptions {
         let holds = match () {
             () if self.is_image_name(path) => Some(Wanted::Images),
             () if is_card || has_extension(path, &MINUTIAE_EXTENSIONS) => Some(Wanted::Minutiae),
-            () if has_extension(path, &["template"]) => return wanted == Wanted::Any,
+            () if has_extension(path, &["template", "touches"]) => return wanted == Wanted::Any,
             () => match FileKind::of_file(path) {
                 Ok(FileKind::Image | FileKind::ImageRecord) => Some(Wanted::Images),
                 Ok(FileKind::Record | FileKind::Min) => Some(Wanted::Minutiae),

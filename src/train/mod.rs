@@ -1,7 +1,7 @@
 //! All training, and its augmentation.
 //!
 //! A [`Recipe`] makes one of the embedded models from [`TrainingData`], and [`rebuild`] runs them in
-//! order. Each model's own `train` or `fit` takes prints from anywhere.
+//! order. But for those of touches, each model's own `train` or `fit` takes prints from anywhere.
 
 mod augment;
 mod classifiers;

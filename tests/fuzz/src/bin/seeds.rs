@@ -190,6 +190,7 @@ fn stored(minutiae: &[Minutia]) -> Vec<Vec<u8>> {
         Template::from_minutiae_and_image(&print.minutiae[..6], &print.image)
             .unwrap()
             .to_bytes(),
+        include_bytes!("../../../golden/finger-v1.touches").to_vec(),
         TextureModel::embedded().to_bytes(),
         ConvVerifier::embedded().to_bytes(),
         WedgeVerifier::embedded().to_bytes(),
