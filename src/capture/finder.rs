@@ -8,7 +8,7 @@ use crate::image::taps::Taps;
 use crate::image::{COARSE_STEP, Ridges};
 use crate::nn::PatchNetwork;
 use crate::simd::LANES;
-use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile, described};
+use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile};
 
 const FORMAT: Format = Format {
     name: "finder model",
@@ -78,10 +78,7 @@ impl Finder {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = described(|description| self.network.design().write(description));
-        ModelFile::write(FORMAT, &description, |weights| {
-            self.network.network.write(weights)
-        })
+        self.network.to_bytes(FORMAT)
     }
 
     /// Names the model.

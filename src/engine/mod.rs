@@ -17,4 +17,5 @@ pub use engine::Engine;
 pub use enrolled_finger::{Addition, EnrolledFinger, MAX_LEARNING_BYTES, TouchComparison};
 pub use found::FoundFinger;
 pub use models::Models;
+#[cfg(any(feature = "evaluate", feature = "registry"))]
 pub(crate) use touch::Touch;

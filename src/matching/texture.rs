@@ -67,10 +67,7 @@ impl TextureModel {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = described(|description| self.network.design().write(description));
-        ModelFile::write(FORMAT, &description, |weights| {
-            self.network.network.write(weights)
-        })
+        self.network.to_bytes(FORMAT)
     }
 
     /// Names the model: descriptors are comparable only if their models' ids are equal.

@@ -4,7 +4,7 @@ use super::architecture::Architecture;
 use super::network::Network;
 use crate::error::Result;
 use crate::image::{Frame, Grid, RIDGES_VERSION, Wave};
-use crate::stored::{Reader, Writer, check_preprocessing};
+use crate::stored::{Format, ModelFile, Reader, Writer, check_preprocessing, described};
 
 const SPACINGS: std::ops::RangeInclusive<f32> = 0.25..=16.0;
 
@@ -65,6 +65,12 @@ impl PatchNetwork {
             return Err(description.malformed("it does not read a patch of the ridges"));
         }
         Ok(Self::new(Network::read(architecture, weights)?, spacing))
+    }
+
+    /// As a model of `format` that holds nothing else.
+    pub fn to_bytes(&self, format: Format) -> Vec<u8> {
+        let description = described(|description| self.design().write(description));
+        ModelFile::write(format, &description, |weights| self.network.write(weights))
     }
 
     pub fn grid(&self) -> &Grid {

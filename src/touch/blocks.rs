@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
 use super::ridge_map::{RidgeMap, lattice};
+use crate::capture::survey::ramp;
 use crate::geometry::Pose;
 use crate::image::{Frame, Grid};
 use crate::simd::{LANES, vectorised};
@@ -60,7 +61,7 @@ fn dot<S: Simd>(simd: S, a: &Samples, b: &Samples) -> f32 {
 }
 
 fn fullness(energy: f32) -> f32 {
-    crate::capture::survey::ramp(FILLED, energy / SAMPLES as f32)
+    ramp(FILLED, energy / SAMPLES as f32)
 }
 
 impl Block {

@@ -1,14 +1,13 @@
 //! The network that looks at two aligned patches and says whether they are the same skin.
 
+use super::refine::Skin;
+use super::warp::{Warp, carried_frame};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::image::{Frame, Grid};
 use crate::nn::PatchNetwork;
 use crate::simd::LANES;
-use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile, described};
-
-use super::refine::Skin;
-use super::warp::{Warp, carried_frame};
+use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile};
 
 const FORMAT: Format = Format {
     name: "ridge judge",
@@ -90,10 +89,7 @@ impl RidgeJudge {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = described(|description| self.network.design().write(description));
-        ModelFile::write(FORMAT, &description, |weights| {
-            self.network.network.write(weights)
-        })
+        self.network.to_bytes(FORMAT)
     }
 
     /// Names the model.

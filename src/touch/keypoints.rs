@@ -10,7 +10,7 @@ use crate::image::Frame;
 use crate::nn::PatchNetwork;
 use crate::simd::LANES;
 use crate::simd::matrix::Matrix;
-use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile, described};
+use crate::stored::{Format, MAX_MODEL_BYTES, ModelFile};
 
 const FORMAT: Format = Format {
     name: "keypoint model",
@@ -45,10 +45,7 @@ impl KeypointModel {
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = described(|description| self.network.design().write(description));
-        ModelFile::write(FORMAT, &description, |weights| {
-            self.network.network.write(weights)
-        })
+        self.network.to_bytes(FORMAT)
     }
 
     /// Names the model.

@@ -1,6 +1,6 @@
-//! Small sensors: a finger that is enrolled from touches, and matched by its ridges.
+//! Small sensors: an [`EnrolledFinger`] is made of touches, and matched by its ridges.
 
-pub(crate) mod banded;
+mod banded;
 pub(crate) mod blocks;
 mod dead_lines;
 pub(crate) mod enrolment;

@@ -86,8 +86,8 @@ impl Sheet {
         }
         let mut moves = equations.solve();
         let joins = Vec::from_iter(self.blocks.iter().map(|block| joining_round(block, links)));
-        let mut last_round = MAX_ROUNDS;
-        for round in 0.. {
+        let (mut round, mut last_round) = (0, MAX_ROUNDS);
+        loop {
             let warp = Warp::moved(self.mesh, &moves, &motion);
             let agreements = Vec::from_iter(
                 self.blocks
@@ -125,9 +125,8 @@ impl Sheet {
                     );
                 }
             }
-            moves = equations.solve();
+            (moves, round) = (equations.solve(), round + 1);
         }
-        unreachable!("the last round returns")
     }
 
     /// The mean correlation of some of its blocks with `skin`, if it lies unbent at `shift`.
