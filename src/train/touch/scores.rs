@@ -8,10 +8,10 @@ use crate::dataset::{Set, is_kept_aside};
 use crate::engine::Models;
 use crate::error::{Error, Result};
 use crate::extract::BuiltinExtractor;
-use crate::matching::calibration::Calibration;
+use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 use crate::touch::scores::{Head, TouchFeatures, TouchScores, mean_logit};
 use crate::train::perceptron;
-use crate::train::quantiles::calibrate;
+use crate::train::quantiles::knots;
 use crate::train::schedule::Schedule;
 
 const FINGERS: usize = 14;
@@ -29,6 +29,10 @@ const HARDEST: f32 = 0.04;
 /// The scores are measured up to the second of these, past which a knot would rest on fewer than
 /// thirty strangers. From there they go on as between the two.
 const MEASURED: [usize; 2] = [15, 30];
+/// Strangers pass as often as promised over all sensors, and at most this many times that on any.
+const WORST_SENSOR: f64 = 2.0;
+/// The logit of a probe that lies nowhere.
+const NOWHERE: f32 = -50.0;
 /// The sessions for each sensor that the manifest's figures come from.
 const MEASURED_SESSIONS: usize = 3;
 
@@ -91,38 +95,51 @@ impl TouchScores {
             )
         };
         let heads = (0..HEADS).map(fit_without).collect::<Result<Vec<_>>>()?;
-        let (mut origins, mut logits) = (Vec::new(), Vec::new());
-        for (tried, head) in sessions
-            .iter()
-            .zip(heads.chunks(1).cycle())
-            .filter(|(tried, _)| tried.sensor < population.real)
-        {
-            origins.extend(tried.strangers.iter().map(|_| (tried.sensor, 1.0)));
-            logits.extend(
-                tried
-                    .strangers
-                    .iter()
-                    .map(|features| Some(mean_logit(head, features.as_ref()?))),
-            );
+        let mut logits = vec![Vec::new(); population.real];
+        for (tried, head) in sessions.iter().zip(heads.chunks(1).cycle()) {
+            let logit = |features: &Option<_>| {
+                features
+                    .as_ref()
+                    .map_or(NOWHERE, |features| mean_logit(head, features))
+            };
+            if let Some(logits) = logits.get_mut(tried.sensor) {
+                logits.extend(tried.strangers.iter().map(logit));
+            }
         }
         Ok(Self {
             fitted_to: models.placer().ids(),
             heads,
-            calibration: straightened(calibrate(&origins, logits, vec![0.0])?),
+            calibration: calibration(&logits)?,
         })
     }
 }
 
-fn straightened(mut calibration: Calibration) -> Calibration {
-    let ([from, to], knots) = (MEASURED, &mut calibration.judge_logits);
-    let step = (knots[to] - knots[from]).max(f32::EPSILON) / (to - from) as f32;
-    for score in to + 1..knots.len() {
-        knots[score] = knots[score - 1] + step;
-    }
-    Calibration {
+/// From the strangers' `logits` on each real sensor.
+fn calibration(logits: &[Vec<f32>]) -> Result<Calibration> {
+    let [from, to] = MEASURED;
+    let of = |logits: &[f32], times| knots(&vec![((), 1.0); logits.len()], logits, 0..=to, times);
+    let pooled = logits.concat();
+    let groups = logits
+        .iter()
+        .map(|own| (own, WORST_SENSOR))
+        .chain([(&pooled, 1.0)]);
+    let all = groups
+        .filter(|group| !group.0.is_empty())
+        .map(|(logits, times)| of(logits, times));
+    let highest =
+        |a: Vec<f32>, b: Vec<f32>| Vec::from_iter(a.into_iter().zip(b).map(|(a, b)| a.max(b)));
+    let Some(mut knots) = all.reduce(highest).filter(|knots| knots[to] > knots[from]) else {
+        return Err(Error::InsufficientData(
+            "too few strangers to calibrate".into(),
+        ));
+    };
+    let (last, step) = (knots[to], (knots[to] - knots[from]) / (to - from) as f32);
+    knots.extend((1..=MAX_MEASURED_SCORE as usize - to).map(|steps| last + step * steps as f32));
+    Ok(Calibration {
+        gate_logits: vec![0.0],
+        judge_logits: knots,
         tail_slope: step.recip(),
-        ..calibration
-    }
+    })
 }
 
 /// Twelve touches of 96 by 96 pixels, as the prints are.
