@@ -56,11 +56,7 @@ impl<'a> Touch<'a> {
     /// The zoom for a finger that starts with this touch, and its picture at that.
     pub(super) fn first_picture(&self) -> Result<(f32, Picture)> {
         let picture = self.picture(1.0)?;
-        // The finder may be unsure only because the resolution is wrong, and most sensors have 500 dpi.
-        let usual = STANDARD_DPI / self.cutout.image().dpi();
-        let period = picture
-            .period
-            .or_else(|| Some(self.picture(usual).ok()?.period? * usual));
+        let period = self.period((1.0, &picture));
         let zoom = period
             .filter(|period| !KNOWN_PERIODS.contains(period))
             .and_then(|period| self.zoom(period / USUAL_PERIOD));
@@ -71,12 +67,30 @@ impl<'a> Touch<'a> {
 
     /// The zoom at which its ridges have a finger's `period`, if they are far from that in `picture`.
     pub(super) fn zoom_to(&self, period: f32, (zoom, picture): (f32, &Picture)) -> Option<f32> {
-        let ratio =
-            Some(picture.period? / period).filter(|ratio| ratio.ln().abs() > PERIOD_SPREAD)?;
+        let ratio = Some(self.period((zoom, picture))? / period)
+            .filter(|ratio| ratio.ln().abs() > PERIOD_SPREAD)?;
         self.zoom(zoom * ratio)
     }
 
-    fn zoom(&self, wanted: f32) -> Option<f32> {
+    /// The ridge period of its `picture` at `zoom`.
+    fn period(&self, (zoom, picture): (f32, &Picture)) -> Option<f32> {
+        // The finder may be unsure only because the resolution is wrong.
+        let usual = Some(self.usual_zoom()).filter(|&usual| usual != zoom);
+        picture
+            .period
+            .or_else(|| Some(self.picture(usual?).ok()?.period? * usual? / zoom))
+    }
+
+    /// The zoom that reads its pixels at 500 dpi, which most sensors have.
+    fn usual_zoom(&self) -> f32 {
+        STANDARD_DPI / self.cutout.image().dpi()
+    }
+
+    /// A period is measured roughly, so the usual zoom is taken for any that is near it.
+    fn zoom(&self, mut wanted: f32) -> Option<f32> {
+        if (wanted / self.usual_zoom()).ln().abs() < PERIOD_SPREAD {
+            wanted = self.usual_zoom();
+        }
         (!self.cutout.image().is_dpi_pinned()).then(|| wanted.clamp(*ZOOMS.start(), *ZOOMS.end()))
     }
 }

@@ -81,11 +81,12 @@ fn a_touch_reports_new_area_or_that_it_is_too_like_an_earlier_one() {
 
 #[test]
 fn touches_that_do_not_overlap_are_kept_and_a_third_joins_them() {
-    let (image, mut finger) = (print(1, 0), EnrolledFinger::new());
+    let (image, mut finger) = (print(0, 0), EnrolledFinger::new());
     let one = finger.add(&window(&image, 110, 100)).unwrap().completeness;
     assert!(!finger.add(&window(&image, 110, 196)).unwrap().is_stitched);
     for top in [104, 190] {
-        assert!(score(&finger, &window(&image, 114, top)) >= MATCH);
+        let compared = finger.compare(&window(&image, 114, top)).unwrap();
+        assert!(compared.score >= MATCH, "{compared:?}");
     }
     let across = window(&image, 112, 151);
     assert!(finger.compare(&across).unwrap().overlap < 0.65);
