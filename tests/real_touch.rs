@@ -102,12 +102,7 @@ fn touches_cut_from_whole_prints_meet_their_targets() {
 #[ignore = "needs MINUTIA_DATA"]
 fn a_cheap_optical_sensor_meets_its_target_at_one_in_50_000() {
     let prints = data::named_prints("extra/fcj2020").unwrap();
-    // Thirteen fingers at a time, since all against all takes minutes.
-    let fingers = Vec::from_iter(prints.chunk_by(|a, b| a.finger == b.finger));
-    let groups = fingers
-        .chunks(13)
-        .map(|group| cut::touches(&group.concat(), SIZE, [12, 24]));
-    Scores::of(groups, false).assert_within("FCJ2020", 47.0, 12.0);
+    Scores::of([cut::touches(&prints, SIZE, [12, 8])], false).assert_within("FCJ2020", 47.0, 12.0);
 }
 
 #[test]

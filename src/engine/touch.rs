@@ -65,11 +65,12 @@ impl<'a> Touch<'a> {
             .unwrap_or((1.0, picture)))
     }
 
-    /// The zoom at which its ridges have a finger's `period`, if they are far from that in `picture`.
+    /// Another zoom to try than that of `picture`: one that gives its ridges a finger's `period`,
+    /// or else the usual one. None if neither is far from it.
     pub(super) fn zoom_to(&self, period: f32, (zoom, picture): (f32, &Picture)) -> Option<f32> {
-        let ratio = Some(self.period((zoom, picture))? / period)
-            .filter(|ratio| ratio.ln().abs() > PERIOD_SPREAD)?;
-        self.zoom(zoom * ratio)
+        let by_period = self.period((zoom, picture)).map(|own| zoom * own / period);
+        let mut wanted = by_period.into_iter().chain([self.usual_zoom()]);
+        self.zoom(wanted.find(|wanted| (wanted / zoom).ln().abs() > PERIOD_SPREAD)?)
     }
 
     /// The ridge period of its `picture` at `zoom`.
