@@ -224,24 +224,26 @@ impl EnrolledFinger {
         Ok(comparison)
     }
 
-    /// At the finger's own zoom, and where the ridges' period asks for it, at another.
+    /// At the finger's own zoom, and if that fails, at another that the touch suggests.
     fn best_try(&self, touch: &Touch) -> Result<Try> {
-        let first = self.try_at(touch, self.enrolment.zoom.unwrap_or(1.0))?;
-        let period = self
-            .enrolment
-            .period()
-            .filter(|_| first.comparison.score < MAX_MEASURED_SCORE);
-        let zoom =
-            period.and_then(|period| touch.zoom_to(period, (first.zoom, first.probe.picture())));
-        let Some(mut second) = zoom.and_then(|zoom| self.try_at(touch, zoom).ok()) else {
-            return Ok(first);
+        let zoom = self.enrolment.zoom.unwrap_or(1.0);
+        let first = self.try_at(touch, zoom);
+        let (score, ratio) = match &first {
+            Ok(tried) if tried.comparison.score >= MAX_MEASURED_SCORE => return first,
+            Ok(tried) => (
+                tried.comparison.score,
+                tried.probe.picture().period.zip(self.enrolment.period()),
+            ),
+            Err(_) => (f32::MIN, None),
         };
-        second.comparison.score -= SECOND_TRY_COST;
-        Ok(if second.comparison.score > first.comparison.score {
-            second
-        } else {
-            first
-        })
+        let other = touch.other_zoom(zoom, ratio.map(|(own, finger)| own / finger));
+        match other.and_then(|zoom| self.try_at(touch, zoom).ok()) {
+            Some(mut second) if second.comparison.score - SECOND_TRY_COST > score => {
+                second.comparison.score = (second.comparison.score - SECOND_TRY_COST).max(0.0);
+                Ok(second)
+            }
+            _ => first,
+        }
     }
 
     fn try_at(&self, touch: &Touch, zoom: f32) -> Result<Try> {

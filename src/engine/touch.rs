@@ -56,7 +56,11 @@ impl<'a> Touch<'a> {
     /// The zoom for a finger that starts with this touch, and its picture at that.
     pub(super) fn first_picture(&self) -> Result<(f32, Picture)> {
         let picture = self.picture(1.0)?;
-        let period = self.period((1.0, &picture));
+        // The finder may be unsure only because the resolution is wrong.
+        let usual = self.other_zoom(1.0, None);
+        let period = picture
+            .period
+            .or_else(|| Some(self.picture(usual?).ok()?.period? * usual?));
         let zoom = period
             .filter(|period| !KNOWN_PERIODS.contains(period))
             .and_then(|period| self.zoom(period / USUAL_PERIOD));
@@ -65,21 +69,14 @@ impl<'a> Touch<'a> {
             .unwrap_or((1.0, picture)))
     }
 
-    /// Another zoom to try than that of `picture`: one that gives its ridges a finger's `period`,
-    /// or else the usual one. None if neither is far from it.
-    pub(super) fn zoom_to(&self, period: f32, (zoom, picture): (f32, &Picture)) -> Option<f32> {
-        let by_period = self.period((zoom, picture)).map(|own| zoom * own / period);
-        let mut wanted = by_period.into_iter().chain([self.usual_zoom()]);
+    /// Another to try than `zoom`, at which its ridges are `ratio` times as wide as a finger's: one
+    /// that makes them alike, or else the usual one. None if neither is far off.
+    pub(super) fn other_zoom(&self, zoom: f32, ratio: Option<f32>) -> Option<f32> {
+        let mut wanted = ratio
+            .map(|ratio| zoom * ratio)
+            .into_iter()
+            .chain([self.usual_zoom()]);
         self.zoom(wanted.find(|wanted| (wanted / zoom).ln().abs() > PERIOD_SPREAD)?)
-    }
-
-    /// The ridge period of its `picture` at `zoom`.
-    fn period(&self, (zoom, picture): (f32, &Picture)) -> Option<f32> {
-        // The finder may be unsure only because the resolution is wrong.
-        let usual = Some(self.usual_zoom()).filter(|&usual| usual != zoom);
-        picture
-            .period
-            .or_else(|| Some(self.picture(usual?).ok()?.period? * usual? / zoom))
     }
 
     /// The zoom that reads its pixels at 500 dpi, which most sensors have.
