@@ -72,11 +72,21 @@ pub(super) fn crossing(scan: &Scan) -> f32 {
 
 fn second_peak(window: ArrayView2<f32>) -> f32 {
     let sums = FOURIER.apply(FOURIER.apply(window).t());
-    let power = |across: usize, down: usize, sign: f32| {
-        let [cc, cs, sc, ss] =
-            [(0, 0), (0, HALF), (HALF, 0), (HALF, HALF)].map(|(a, b)| sums[(across + a, down + b)]);
-        (cc - sign * ss).powi(2) + (sc + sign * cs).powi(2)
-    };
+    let rows = sums
+        .as_slice()
+        .expect("standard layout")
+        .as_chunks::<SIDE>()
+        .0;
+    // Of waves that rise to the right, and of those that fall.
+    let mut powers = [[[0.0; HALF]; HALF]; 2];
+    for (powers, sign) in powers.iter_mut().zip([1.0, -1.0]) {
+        for (powers, (cosines, sines)) in powers.iter_mut().zip(rows.iter().zip(&rows[HALF..])) {
+            *powers = std::array::from_fn(|down| {
+                (cosines[down] - sign * sines[down + HALF]).powi(2)
+                    + (sines[down] + sign * cosines[down + HALF]).powi(2)
+            });
+        }
+    }
     // Four neighbouring frequencies together, since a peak falls between them.
     let mut peaks = Vec::with_capacity(2 * HALF * HALF);
     for (across, down) in
@@ -84,21 +94,20 @@ fn second_peak(window: ArrayView2<f32>) -> f32 {
     {
         let at = Complex32::new(across as f32 + 0.5, down as f32 + 0.5);
         if WAVES.contains(&at.norm_sqr().sqrt()) {
-            let four = |sign| {
-                [(0, 0), (0, 1), (1, 0), (1, 1)]
-                    .map(|(a, b)| power(across + a, down + b, sign))
-                    .iter()
-                    .sum::<f32>()
-            };
-            peaks.extend([(four(1.0), at), (four(-1.0), at.conj())]);
+            let [rising, falling] = powers.each_ref().map(|powers| {
+                let (near, far) = (&powers[across], &powers[across + 1]);
+                near[down] + near[down + 1] + far[down] + far[down + 1]
+            });
+            peaks.extend([(rising, at), (falling, at.conj())]);
         }
     }
     let first = peaks
         .iter()
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(Complex32::ONE, |peak| peak.1);
+    let inverse = first.inv();
     let crosses = |&&(_, at): &&(f32, Complex32)| {
-        let ratio = at / first;
+        let ratio = at * inverse;
         ratio.im.powi(2) > LEAST_SINE.powi(2) * ratio.norm_sqr()
             && (MAX_RATIO.powi(-2)..MAX_RATIO.powi(2)).contains(&ratio.norm_sqr())
     };
