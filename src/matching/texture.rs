@@ -23,7 +23,7 @@ const FORMAT: Format = Format {
     version: 2,
     max_bytes: MAX_MODEL_BYTES,
 };
-pub(crate) const VERSION_1: PatchDesign = PatchDesign {
+const VERSION_1: PatchDesign = PatchDesign {
     architecture: Architecture {
         side: 56,
         channels: 1,
@@ -42,15 +42,24 @@ pub(crate) const VERSION_1: PatchDesign = PatchDesign {
 /// descriptors.
 #[derive(Clone)]
 pub struct TextureModel {
-    network: PatchNetwork,
+    pub(crate) network: PatchNetwork,
+    /// The id of the model whose descriptors it was taught to give.
+    teacher: Option<u32>,
     id: u32,
 }
 
 impl TextureModel {
     #[cfg(feature = "train")]
-    pub(crate) fn new(network: PatchNetwork) -> Result<Self> {
+    pub(crate) fn new(network: PatchNetwork, teacher: Option<u32>) -> Result<Self> {
         // The id is that of the file.
-        Self::from_bytes(&Self { network, id: 0 }.to_bytes())
+        Self::from_bytes(
+            &Self {
+                network,
+                teacher,
+                id: 0,
+            }
+            .to_bytes(),
+        )
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this version of the library or an earlier one.
@@ -58,19 +67,31 @@ impl TextureModel {
         let file = ModelFile::open(FORMAT, bytes)?;
         let version_1 = described(|description| VERSION_1.write(description));
         file.read(&version_1, |description, weights| {
+            let network = PatchNetwork::read(description, weights, 1, TEXTURE_LENGTH)?;
+            let teacher = (!description.is_finished())
+                .then(|| description.value())
+                .transpose()?;
             Ok(Self {
-                network: PatchNetwork::read(description, weights, 1, TEXTURE_LENGTH)?,
-                id: file.id(&version_1),
+                network,
+                teacher,
+                id: teacher.unwrap_or_else(|| file.id(&version_1)),
             })
         })
     }
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.network.to_bytes(FORMAT)
+        let description = described(|description| {
+            self.network.design().write(description);
+            self.teacher.iter().for_each(|&id| description.value(id));
+        });
+        ModelFile::write(FORMAT, &description, |weights| {
+            self.network.network.write(weights)
+        })
     }
 
-    /// Names the model: descriptors are comparable only if their models' ids are equal.
+    /// Names the descriptors: two are comparable only if their models' ids are equal. A model that
+    /// was distilled from another has that one's id.
     pub fn id(&self) -> u32 {
         self.id
     }

@@ -6,6 +6,11 @@ use fearless_simd::prelude::*;
 /// every path gives the same integers.
 pub(crate) const MAX_UNSIGNED: u8 = 127;
 
+/// Training scales the weights so that this many steps of four bytes add up in 16 bits.
+pub(crate) const NARROW_STEPS: usize = 12;
+/// The most that the positive weights of such a sum may add up to, and the negative ones.
+pub(crate) const NARROW_WEIGHTS: i32 = i16::MAX as i32 / MAX_UNSIGNED as i32;
+
 /// A vector path that can sum products of bytes, four to a lane.
 pub(crate) trait DotBytes: Simd {
     /// `sums[i] + Σ unsigned[k] × signed[4 i + k]` over `k` in `0..4`.

@@ -150,6 +150,10 @@ impl<'a> Reader<'a> {
         Ok(values)
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     pub fn finish(self) -> Result<()> {
         match self.rest.len() {
             0 => Ok(()),

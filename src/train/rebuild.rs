@@ -92,5 +92,8 @@ fn command(recipe: Recipe, options: &RecipeOptions) -> String {
     if options.refit_tolerances {
         command += " --refit-tolerances";
     }
+    if options.afresh {
+        command += " --afresh";
+    }
     command + " --out models"
 }

@@ -52,6 +52,8 @@ pub struct RecipeOptions<'a> {
     pub steps: Option<usize>,
     /// Whether the scores search for better tolerances first.
     pub refit_tolerances: bool,
+    /// Whether the texture descriptor owes nothing to the embedded one, and so gets an id of its own.
+    pub afresh: bool,
     /// Called after each step with the steps done, the steps in all and the batch's loss.
     pub progress: Option<&'a dyn Fn(usize, usize, f32)>,
 }
@@ -184,8 +186,9 @@ impl Recipe {
                 let prints = balanced();
                 let pairs = mated_pairs(&prints)?;
                 options
-                    .scheduled(TextureModel::STEPS, |schedule| {
-                        TextureModel::train(&pairs, schedule)
+                    .scheduled(TextureModel::STEPS, |schedule| match options.afresh {
+                        true => TextureModel::train(&pairs, schedule),
+                        false => TextureModel::distil(&pairs, schedule),
                     })?
                     .to_bytes()
             }

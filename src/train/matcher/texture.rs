@@ -1,18 +1,38 @@
 //! Training the texture descriptor on places that two impressions share.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Angle, Minutia, check_minutiae};
-use crate::image::{Frame, Grid, Image, Ridges};
-use crate::matching::texture::VERSION_1;
+use crate::image::{Frame, Grid, Image, Ridges, WAVE_LIMIT};
 use crate::matching::{TEXTURE_LENGTH, TextureModel};
-use crate::nn::{PatchDesign, PatchNetwork};
+use crate::nn::Activation::{Linear, Magnitude, Relu};
+use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork};
 use crate::train::augment::{bell, between};
-use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss};
+use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss, cosine_loss};
 use crate::train::schedule::Schedule;
 
-const DESIGN: PatchDesign = VERSION_1;
+/// The patch is the teacher's, so that both read the same samples.
+const DESIGN: PatchDesign = PatchDesign {
+    architecture: Architecture {
+        side: 56,
+        channels: 1,
+        input_limit: WAVE_LIMIT,
+        layers: Cow::Borrowed(&[
+            Layer::new(8, 4, 32, Magnitude),
+            Layer::new(3, 2, 64, Relu),
+            Layer::new(3, 1, 64, Relu),
+            Layer::new(4, 1, TEXTURE_LENGTH, Linear),
+        ]),
+    },
+    spacing: 2.15,
+};
+/// The model whose descriptors stored templates hold.
+const TEACHER: &[u8] = include_bytes!("../../../models/texture_teacher.model");
+/// The weight of agreeing with the teacher, beside 1 for telling places apart.
+const TEACHER_WEIGHT: f32 = 4.0;
 /// Places in a batch, each seen twice.
 const PLACES: usize = 384;
 const SCENES: usize = 64;
@@ -41,8 +61,18 @@ impl TextureModel {
     /// The steps that the embedded model was trained for.
     pub const STEPS: usize = 13_000;
 
-    /// Trains a new model on one thread.
+    /// Trains a new model on one thread. Its descriptors are comparable with no other's.
     pub fn train(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {
+        Self::fit(pairs, None, schedule)
+    }
+
+    /// The same, but the model also learns to give the embedded one's descriptors, and has its
+    /// [`id`](Self::id). So stored templates keep their texture.
+    pub fn distil(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {
+        Self::fit(pairs, Some(&Self::from_bytes(TEACHER)?), schedule)
+    }
+
+    fn fit(pairs: &[MatedPair], teacher: Option<&Self>, schedule: &Schedule) -> Result<Self> {
         pairs
             .iter()
             .try_for_each(|pair| check_minutiae(pair.mates.as_flattened()))?;
@@ -77,13 +107,20 @@ impl TextureModel {
             let is_rival =
                 |i: usize, j: usize| places[i].differs_from(&places[j], i % SCENES == j % SCENES);
             trainer.step(&patches, |outputs, slopes| {
-                contrastive_loss(outputs, TEXTURE_LENGTH, TEMPERATURE, is_rival, slopes)
+                let apart =
+                    contrastive_loss(outputs, TEXTURE_LENGTH, TEMPERATURE, is_rival, slopes);
+                let taught = teacher.map(|teacher| {
+                    let patch = |index: usize, values: &mut [f32]| {
+                        values.copy_from_slice(&patches[index * inputs..][..inputs])
+                    };
+                    let targets = teacher.network.network.run(2 * PLACES, patch);
+                    cosine_loss(outputs, &targets, TEXTURE_LENGTH, TEACHER_WEIGHT, slopes)
+                });
+                apart + taught.unwrap_or(0.0)
             })
         })?;
-        Self::new(PatchNetwork::new(
-            trainer.finish().quantised(&patches),
-            DESIGN.spacing,
-        ))
+        let network = PatchNetwork::new(trainer.finish().quantised(&patches), DESIGN.spacing);
+        Self::new(network, teacher.map(Self::id))
     }
 }
 

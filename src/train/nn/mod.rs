@@ -2,9 +2,11 @@
 
 mod backprop;
 mod contrastive;
+mod cosine;
 mod optimiser;
 mod quantise;
 
 pub(crate) use backprop::FloatNetwork;
 pub(crate) use contrastive::contrastive_loss;
+pub(crate) use cosine::cosine_loss;
 pub(crate) use optimiser::Trainer;

@@ -8,7 +8,7 @@ use crate::nn::architecture::{Activation, Architecture, Shape};
 use crate::nn::kernel::PackedLayer;
 use crate::nn::network::{INPUT_LEVELS, INPUT_ZERO, Network};
 use crate::simd::aligned::Aligned;
-use crate::simd::int8::MAX_UNSIGNED;
+use crate::simd::int8::{MAX_UNSIGNED, NARROW_STEPS, NARROW_WEIGHTS};
 
 impl FloatNetwork {
     /// The network in integers, with each channel's range measured on the usual `inputs`.
@@ -34,10 +34,7 @@ impl FloatNetwork {
                 let weight = |k: usize| {
                     parameters.weights[k * channels + channel] * in_units[k % in_units.len()]
                 };
-                let step = (0..shape.depth())
-                    .map(|k| weight(k).abs())
-                    .fold(1e-9, f32::max)
-                    / 127.0;
+                let step = weight_step(&Vec::from_iter((0..shape.depth()).map(weight)));
                 let mut start = (parameters.biases[channel] / step).round().clamp(-1e9, 1e9) as i32;
                 for k in 0..shape.depth() {
                     let rounded = (weight(k) / step).round() as i8;
@@ -87,6 +84,32 @@ impl Network {
             layers: self.layers.iter().enumerate().map(unpack).collect(),
         }
     }
+}
+
+/// The finest step at which a channel's `weights` fit a byte each, and their narrow sums 16 bits.
+fn weight_step(weights: &[f32]) -> f32 {
+    let fits = |step: f32| {
+        weights.chunks(4 * NARROW_STEPS).all(|run| {
+            // A narrow sum takes the first two of every four weights, or the last two.
+            let mut totals = [[0; 2]; 2];
+            for (k, weight) in run.iter().enumerate() {
+                totals[k / 2 % 2][usize::from(*weight < 0.0)] +=
+                    (weight.abs() / step).round() as i32;
+            }
+            totals
+                .as_flattened()
+                .iter()
+                .all(|&total| total <= NARROW_WEIGHTS)
+        })
+    };
+    let mut step = weights
+        .iter()
+        .fold(1e-9, |most, weight| weight.abs().max(most))
+        / 127.0;
+    while !fits(step) {
+        step *= 1.02;
+    }
+    step
 }
 
 fn packed_index(input: usize, channel: usize, channels: usize) -> usize {

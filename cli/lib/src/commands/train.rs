@@ -71,6 +71,9 @@ pub struct Common {
     /// Search for better tolerances before fitting the matcher's scores.
     #[arg(long)]
     refit_tolerances: bool,
+    /// Do not distil the texture descriptor from the embedded one; stored templates then match by their minutiae.
+    #[arg(long)]
+    afresh: bool,
     /// Where to write the result.
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
@@ -206,6 +209,7 @@ impl Common {
             seed: self.seed,
             steps: self.steps,
             refit_tolerances: self.refit_tolerances,
+            afresh: self.afresh,
             progress: Some(&progress),
         };
         train(&options, &bar)
