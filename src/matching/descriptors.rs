@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
-use crate::simd::int8::DotBytes;
+use crate::simd::int8::{Dot, DotBytes, Totals, safely};
 use crate::simd::lanes::{LANES, Lanes, keyed};
 
 /// Values in a descriptor.
@@ -17,6 +17,9 @@ pub(crate) type Descriptor = [i8; WIDTH];
 /// Added to one side's values, since the dot product takes one side unsigned.
 const BIAS: i32 = 64;
 const STEPS: usize = WIDTH / 4;
+/// Up to this size, as texture's values are, a whole dot product fits a narrow sum.
+const SMALL: u8 = 8;
+const _: () = assert!(2 * STEPS as i32 * (BIAS + SMALL as i32) * SMALL as i32 <= i16::MAX as i32);
 /// Rows whose sums are kept in registers together.
 const TILE_ROWS: usize = 8;
 
@@ -36,6 +39,8 @@ struct Columns {
 #[derive(Clone, Debug)]
 pub(crate) struct Descriptors {
     count: usize,
+    /// Whether no value is larger than [`SMALL`].
+    are_small: bool,
     /// With the bias, and padded to whole tiles.
     rows: Vec<[u8; WIDTH]>,
     columns: Vec<Columns>,
@@ -79,6 +84,11 @@ impl Descriptors {
         }
         Self {
             count,
+            are_small: descriptors
+                .as_flattened()
+                .iter()
+                .fold(0, |most, value| value.unsigned_abs().max(most))
+                <= SMALL,
             rows,
             columns,
         }
@@ -135,7 +145,7 @@ pub(crate) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descripto
         let floors = &own.floors.0[first % LANES..][..TILE_ROWS];
         let mut row_peaks = [lowest; TILE_ROWS];
         for (columns, [best, second]) in across.columns.iter().zip(&mut peaks.columns) {
-            let dots = dot_tile(simd, rows, columns);
+            let dots = safely!(simd, down.are_small && across.are_small, dot => dot_tile(dot, rows, columns));
             for row in 0..TILE_ROWS {
                 let cosines = f32x16::load_array_ref(simd, &dots[row])
                     * scales[row]
@@ -163,23 +173,23 @@ pub(crate) fn sameness<S: DotBytes>(simd: S, descriptors: &Descriptors) -> Vec<L
 }
 
 #[inline(always)]
-fn dot_tile<S: DotBytes>(
-    simd: S,
+fn dot_tile<D: Dot>(
+    dot: D,
     rows: &[[u8; WIDTH]; TILE_ROWS],
     columns: &Columns,
 ) -> [[f32; LANES]; TILE_ROWS] {
-    let (mut dots, lanes) = ([[0.0; LANES]; TILE_ROWS], S::i32s::LEN);
+    let (mut dots, lanes) = ([[0.0; LANES]; TILE_ROWS], Totals::<D>::LEN);
     for part in 0..LANES / lanes {
-        let start = S::i32s::from_slice(simd, &columns.starts[part * lanes..][..lanes]);
-        let mut sums = [start; TILE_ROWS];
+        let start = Totals::<D>::from_slice(dot.simd(), &columns.starts[part * lanes..][..lanes]);
+        let mut sums = [dot.no_sums(); TILE_ROWS];
         for (step, values) in columns.values.iter().enumerate() {
             let values = &values[4 * part * lanes..][..4 * lanes];
             for (sum, row) in sums.iter_mut().zip(rows) {
-                *sum = simd.dot_bytes(*sum, row.as_chunks().0[step], values);
+                *sum = dot.add_products(*sum, row.as_chunks().0[step], values);
             }
         }
         for (dots, sum) in dots.iter_mut().zip(sums) {
-            let sum: S::f32s = sum.to_float();
+            let sum: <D::Simd as Simd>::f32s = (start + dot.totals(sum)).to_float();
             sum.store_slice(&mut dots[part * lanes..][..lanes]);
         }
     }
@@ -207,9 +217,9 @@ fn peaks_on_every_path_are_those_of_the_whole_table() {
         }
     }
     let mut rng = fastrand::Rng::with_seed(1);
-    for counts in [[2, 5], [21, 37], [128, 128]] {
+    for (counts, most) in [([2, 5], 63), ([21, 37], SMALL as i8), ([128, 128], 63)] {
         let [down, across] = counts.map(|count| {
-            let random = |_| std::array::from_fn(|_| rng.i8(-63..=63));
+            let random = |_| std::array::from_fn(|_| rng.i8(-most..=most));
             let values: Vec<Descriptor> = (0..count).map(random).collect();
             let packed = Descriptors::new(&values);
             assert!(packed.iter().eq(values));

@@ -1,12 +1,12 @@
 //! A trained network in 8-bit integers: running it, and storing it.
 
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::architecture::Architecture;
-use super::kernel::{PackedLayer, Rows, TILE_ROWS, run_layer};
+use super::kernel::{PackedLayer, TILE_ROWS, Windows};
 use crate::error::Result;
-use crate::simd::{bytes::round_small, level, vectorised};
+use crate::simd::{Path, bytes::round_small, path, vectorised};
 use crate::stored::{Reader, Writer};
 
 /// The byte that stands for an input of zero; inputs take `INPUT_ZERO ± INPUT_LEVELS`.
@@ -24,7 +24,7 @@ pub(crate) struct Network {
     /// What one unit of each channel's output is worth, to turn the network back into floats.
     pub(crate) units: Vec<Vec<f32>>,
     /// Each layer's windows for a whole batch.
-    windows: Vec<Vec<usize>>,
+    windows: Vec<Windows>,
 }
 
 impl Network {
@@ -35,7 +35,9 @@ impl Network {
     ) -> Self {
         let windows = layers
             .iter()
-            .map(|layer| layer.shape.windows(BATCH))
+            .map(|PackedLayer { shape, .. }| {
+                Windows::new(shape, shape.windows(BATCH), shape.in_row())
+            })
             .collect();
         Self {
             architecture,
@@ -47,12 +49,12 @@ impl Network {
 
     /// The outputs of `samples` inputs, one after another; `input(i, values)` writes the i-th.
     pub fn run(&self, samples: usize, input: impl FnMut(usize, &mut [f32])) -> Vec<f32> {
-        self.run_at(level(), samples, input)
+        self.run_at(path(), samples, input)
     }
 
     pub(crate) fn run_at(
         &self,
-        level: Level,
+        path: Path,
         samples: usize,
         mut input: impl FnMut(usize, &mut [f32]),
     ) -> Vec<f32> {
@@ -71,19 +73,14 @@ impl Network {
             let count = BATCH.min(samples - batch * BATCH);
             for (index, bytes) in from.chunks_exact_mut(inputs).take(count).enumerate() {
                 input(batch * BATCH + index, &mut values);
-                vectorised!(level, simd => round_inputs(simd, &values, scale, bytes));
+                vectorised!(path.level, simd => round_inputs(simd, &values, scale, bytes));
             }
             for (index, (layer, windows)) in self.layers.iter().zip(&self.windows).enumerate() {
-                let windows =
-                    &windows[..(count * layer.shape.side.pow(2)).next_multiple_of(TILE_ROWS)];
-                let input = Rows {
-                    bytes: &from,
-                    length: layer.shape.in_row(),
-                };
+                let count = count * layer.shape.side.pow(2);
                 if index + 1 == self.layers.len() {
-                    vectorised!(level, simd => run_layer(simd, layer, input, windows, results));
+                    layer.run(path, &from, windows, count, results);
                 } else {
-                    vectorised!(level, simd => run_layer(simd, layer, input, windows, &mut to));
+                    layer.run(path, &from, windows, count, &mut to);
                     std::mem::swap(&mut from, &mut to);
                 }
             }
@@ -110,24 +107,25 @@ impl Network {
         }
         for (index, layer) in self.layers.iter().enumerate() {
             let (shape, channels) = (&layer.shape, layer.shape.layer.channels);
-            let input = Rows {
-                bytes: &bytes,
-                length: size.0 * shape.in_channels,
-            };
+            let in_row = size.0 * shape.in_channels;
             size = (
                 shape.layer.side_after(size.0),
                 shape.layer.side_after(size.1),
             );
-            let mut windows = Vec::with_capacity(size.0 * size.1 + TILE_ROWS);
-            shape.add_windows(0, size, input.length, &mut windows);
-            windows.resize(windows.len().next_multiple_of(TILE_ROWS), 0);
+            let (count, padded) = (
+                size.0 * size.1,
+                (size.0 * size.1).next_multiple_of(TILE_ROWS),
+            );
+            let mut starts = Vec::with_capacity(padded);
+            shape.add_windows(0, size, in_row, &mut starts);
+            let windows = Windows::new(shape, starts, in_row);
             if index + 1 == self.layers.len() {
-                results = vec![0.0; windows.len() * channels];
-                vectorised!(simd => run_layer(simd, layer, input, &windows, &mut results));
-                results.truncate(size.0 * size.1 * channels);
+                results = vec![0.0; padded * channels];
+                layer.run(path(), &bytes, &windows, count, &mut results);
+                results.truncate(count * channels);
             } else {
-                let mut next = vec![0; windows.len() * channels];
-                vectorised!(simd => run_layer(simd, layer, input, &windows, &mut next));
+                let mut next = vec![0; padded * channels];
+                layer.run(path(), &bytes, &windows, count, &mut next);
                 bytes = next;
             }
         }
@@ -152,12 +150,8 @@ impl Network {
             if weights.len() != shape.depth() * channels || starts.len() != channels {
                 return Err(reader.malformed("a layer has the wrong size"));
             }
-            layers.push(PackedLayer {
-                shape,
-                weights: weights[..].into(),
-                starts,
-                scales: factors(reader, channels, 0.0)?,
-            });
+            let scales = factors(reader, channels, 0.0)?;
+            layers.push(PackedLayer::new(shape, weights[..].into(), starts, scales));
             units.push(factors(reader, channels, MAX_FACTOR.recip())?);
         }
         Ok(Self::new(architecture, layers, units))

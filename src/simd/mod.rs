@@ -1,7 +1,7 @@
 //! Vector kernels, each written once and dispatched at run time.
 //!
-//! The widest path that the processor has is used. The environment variable `MINUTIA_SIMD`
-//! (`avx2` or `portable`), read once, caps it, so that every path can be tested and timed.
+//! The fastest path that the processor has is used. The environment variable `MINUTIA_SIMD`
+//! (a [name](path_name), such as `avx2`, `sse4` or `portable`), read once, caps it, so that every path can be tested and timed.
 
 pub(crate) mod aligned;
 pub(crate) mod bytes;
@@ -14,46 +14,88 @@ pub(crate) mod transpose;
 use std::sync::LazyLock;
 
 use fearless_simd::Level;
+use int8::Extension;
 pub(crate) use lanes::{LANES, Lanes};
 
-/// The paths that this processor can run, widest first.
-pub(crate) fn levels() -> Vec<(&'static str, Level)> {
-    let mut levels = Vec::new();
-    #[cfg(target_arch = "x86_64")]
-    {
-        let best = Level::new();
-        levels.extend(
-            best.as_avx512()
-                .map(|token| ("avx512", Level::Avx512(token))),
-        );
-        levels.extend(best.as_avx2().map(|token| ("avx2", Level::Avx2(token))));
-    }
-    levels.push(("portable", Level::baseline()));
-    levels
+/// The instructions that the kernels use.
+#[derive(Clone, Copy)]
+pub(crate) struct Path {
+    pub name: &'static str,
+    pub level: Level,
+    pub extension: Option<Extension>,
 }
 
-static CHOSEN: LazyLock<(&str, Level)> = LazyLock::new(|| {
-    let levels = levels();
-    let cap = std::env::var("MINUTIA_SIMD").unwrap_or_default();
-    *levels
+/// The paths that this processor can run, fastest first.
+pub(crate) fn paths() -> Vec<Path> {
+    let path = |name, level, extension| Path {
+        name,
+        level,
+        extension,
+    };
+    let portable = path("portable", Level::baseline(), None);
+    #[cfg(target_arch = "x86_64")]
+    let others = {
+        use int8::x86::{Avx512Vnni, AvxVnni};
+        let best = Level::new();
+        let avx2 = |name, extension| Some(path(name, Level::Avx2(best.as_avx2()?), extension));
+        [
+            best.as_avx512()
+                .map(|token| path("avx512", Level::Avx512(token), None)),
+            best.as_avx2()
+                .and_then(AvxVnni::detect)
+                .and_then(|dot| avx2("avx-vnni", Some(Extension::AvxVnni(dot)))),
+            best.as_avx2()
+                .and_then(Avx512Vnni::detect)
+                .and_then(|dot| avx2("avx512-vnni", Some(Extension::Avx512Vnni(dot)))),
+            avx2("avx2", None),
+            best.as_sse4_2()
+                .map(|token| path("sse4", Level::Sse4_2(token), None)),
+        ]
+    };
+    #[cfg(target_arch = "aarch64")]
+    let others = [portable
+        .level
+        .as_neon()
+        .and_then(int8::arm::DotProduct::detect)
+        .map(|dot| path("dotprod", portable.level, Some(Extension::DotProduct(dot))))];
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let others = [None];
+    others.into_iter().flatten().chain([portable]).collect()
+}
+
+/// The paths that differ in more than their sums of bytes.
+#[cfg(test)]
+pub(crate) fn levels() -> Vec<(&'static str, Level)> {
+    let plain = paths().into_iter().filter(|path| path.extension.is_none());
+    plain.map(|path| (path.name, path.level)).collect()
+}
+
+static CHOSEN: LazyLock<Path> = LazyLock::new(|| {
+    let (paths, cap) = (paths(), std::env::var("MINUTIA_SIMD").unwrap_or_default());
+    *paths
         .iter()
-        .find(|(name, _)| *name == cap)
-        .unwrap_or(&levels[0])
+        .find(|path| path.name == cap)
+        .unwrap_or(&paths[0])
 });
 
 /// The path in use.
-pub(crate) fn level() -> Level {
-    CHOSEN.1
+pub(crate) fn path() -> Path {
+    *CHOSEN
 }
 
-/// The name of the path in use: `avx512`, `avx2` or `portable`.
+pub(crate) fn level() -> Level {
+    CHOSEN.level
+}
+
+/// The name of the path in use: `avx512`, `avx-vnni`, `avx512-vnni`, `avx2` or `sse4` on x86-64,
+/// `dotprod` on ARM, or `portable`.
 pub fn path_name() -> &'static str {
-    CHOSEN.0
+    CHOSEN.name
 }
 
 /// Evaluates `$body` with `$simd` bound to the token of `$level`, or of the path in use.
 ///
-/// Unlike `fearless_simd::dispatch!` it has no SSE4 path, which saves a copy of every kernel.
+/// Unlike `fearless_simd::dispatch!` it keeps each token's own type, whatever the build's target.
 macro_rules! vectorised {
     ($simd:pat => $body:expr) => {
         $crate::simd::vectorised!($crate::simd::level(), $simd => $body)
@@ -64,12 +106,18 @@ macro_rules! vectorised {
         let result = match level {
             fearless_simd::Level::Avx512($simd) => $body,
             fearless_simd::Level::Avx2($simd) => $body,
+            fearless_simd::Level::Sse4_2($simd) => $body,
             other => {
                 let $simd = other.as_sse2().expect("x86-64 has SSE2");
                 $body
             }
         };
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        let result = {
+            let $simd = level.as_neon().expect("AArch64 has NEON");
+            $body
+        };
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         let result = fearless_simd::dispatch!(level, $simd => $body);
         result
     }};

@@ -5,10 +5,10 @@
 
 use super::backprop::{FloatNetwork, Parameters, Pass};
 use crate::nn::architecture::{Activation, Architecture, Shape};
-use crate::nn::kernel::PackedLayer;
+use crate::nn::kernel::{PackedLayer, fits_narrow};
 use crate::nn::network::{INPUT_LEVELS, INPUT_ZERO, Network};
 use crate::simd::aligned::Aligned;
-use crate::simd::int8::{MAX_UNSIGNED, NARROW_STEPS, NARROW_WEIGHTS};
+use crate::simd::int8::MAX_UNSIGNED;
 
 impl FloatNetwork {
     /// The network in integers, with each channel's range measured on the usual `inputs`.
@@ -24,12 +24,11 @@ impl FloatNetwork {
         let pack = |(index, (shape, parameters)): (usize, &(Shape, Parameters))| {
             let (in_units, zero) = input_units(&self.architecture, &units, index);
             let channels = shape.layer.channels;
-            let mut layer = PackedLayer {
-                shape: *shape,
-                weights: Aligned::zeros(parameters.weights.len()),
-                starts: Vec::new(),
-                scales: Vec::new(),
-            };
+            let (mut weights, mut starts, mut scales) = (
+                Aligned::zeros(parameters.weights.len()),
+                Vec::new(),
+                Vec::new(),
+            );
             for (channel, unit) in units[index].iter().enumerate() {
                 let weight = |k: usize| {
                     parameters.weights[k * channels + channel] * in_units[k % in_units.len()]
@@ -38,13 +37,13 @@ impl FloatNetwork {
                 let mut start = (parameters.biases[channel] / step).round().clamp(-1e9, 1e9) as i32;
                 for k in 0..shape.depth() {
                     let rounded = (weight(k) / step).round() as i8;
-                    layer.weights[packed_index(k, channel, channels)] = rounded;
+                    weights[packed_index(k, channel, channels)] = rounded;
                     start -= zero * i32::from(rounded);
                 }
-                layer.starts.push(start);
-                layer.scales.push(step / unit);
+                starts.push(start);
+                scales.push(step / unit);
             }
-            layer
+            PackedLayer::new(*shape, weights, starts, scales)
         };
         let layers = self.layers.iter().enumerate().map(pack).collect();
         Network::new(self.architecture.clone(), layers, units)
@@ -89,18 +88,10 @@ impl Network {
 /// The finest step at which a channel's `weights` fit a byte each, and their narrow sums 16 bits.
 fn weight_step(weights: &[f32]) -> f32 {
     let fits = |step: f32| {
-        weights.chunks(4 * NARROW_STEPS).all(|run| {
-            // A narrow sum takes the first two of every four weights, or the last two.
-            let mut totals = [[0; 2]; 2];
-            for (k, weight) in run.iter().enumerate() {
-                totals[k / 2 % 2][usize::from(*weight < 0.0)] +=
-                    (weight.abs() / step).round() as i32;
-            }
-            totals
-                .as_flattened()
-                .iter()
-                .all(|&total| total <= NARROW_WEIGHTS)
-        })
+        fits_narrow(
+            &Vec::from_iter(weights.iter().map(|weight| (weight / step).round() as i8)),
+            1,
+        )
     };
     let mut step = weights
         .iter()
@@ -160,19 +151,20 @@ mod tests {
         );
         float.layers[1].1.biases.fill(0.2);
         let network = float.quantised(&inputs);
-        let run = |level, sign: f32| {
-            network.run_at(level, 21, |i, values| {
+        let run = |path, sign: f32| {
+            network.run_at(path, 21, |i, values| {
                 values
                     .iter_mut()
                     .zip(&inputs[i * SMALL.inputs()..])
                     .for_each(|(value, input)| *value = sign * input);
             })
         };
-        let outputs = run(crate::simd::level(), 1.0);
-        for (name, level) in crate::simd::levels() {
-            assert_eq!(run(level, 1.0), outputs, "{name}");
+        let outputs = run(crate::simd::path(), 1.0);
+        for path in crate::simd::paths() {
+            let name = path.name;
+            assert_eq!(run(path, 1.0), outputs, "{name}");
             assert_eq!(
-                run(level, -1.0),
+                run(path, -1.0),
                 outputs,
                 "{name}: a magnitude layer is blind to negation"
             );
