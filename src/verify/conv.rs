@@ -19,7 +19,7 @@ pub(super) const FORMAT: Format = Format {
     version: 2,
     max_bytes: MAX_MODEL_BYTES,
 };
-pub(crate) const VERSION_1: PatchDesign = PatchDesign {
+const VERSION_1: PatchDesign = PatchDesign {
     architecture: Architecture {
         side: 36,
         channels: 1,

@@ -21,10 +21,11 @@ const DESIGN: PatchDesign = PatchDesign {
         channels: 1,
         input_limit: WAVE_LIMIT,
         layers: Cow::Borrowed(&[
-            Layer::new(8, 4, 32, Magnitude),
-            Layer::new(3, 2, 64, Relu),
-            Layer::new(3, 1, 64, Relu),
-            Layer::new(4, 1, TEXTURE_LENGTH, Linear),
+            Layer::new(8, 4, 48, Magnitude),
+            Layer::new(3, 2, 48, Relu),
+            Layer::new(2, 2, 96, Relu),
+            Layer::new(2, 1, 192, Relu),
+            Layer::new(2, 1, TEXTURE_LENGTH, Linear),
         ]),
     },
     spacing: 2.15,
@@ -59,7 +60,7 @@ pub struct MatedPair<'a> {
 
 impl TextureModel {
     /// The steps that the embedded model was trained for.
-    pub const STEPS: usize = 13_000;
+    pub const STEPS: usize = 22_000;
 
     /// Trains a new model on one thread. Its descriptors are comparable with no other's.
     pub fn train(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {

@@ -24,6 +24,10 @@ impl FloatNetwork {
         let pack = |(index, (shape, parameters)): (usize, &(Shape, Parameters))| {
             let (in_units, zero) = input_units(&self.architecture, &units, index);
             let channels = shape.layer.channels;
+            let means = match index.checked_sub(1) {
+                Some(before) => means_of(&self.layers[before].0, &pass.sums[before], &in_units),
+                None => vec![0.0],
+            };
             let (mut weights, mut starts, mut scales) = (
                 Aligned::zeros(parameters.weights.len()),
                 Vec::new(),
@@ -34,13 +38,16 @@ impl FloatNetwork {
                     parameters.weights[k * channels + channel] * in_units[k % in_units.len()]
                 };
                 let step = weight_step(&Vec::from_iter((0..shape.depth()).map(weight)));
-                let mut start = (parameters.biases[channel] / step).round().clamp(-1e9, 1e9) as i32;
+                let mut start = parameters.biases[channel] / step;
+                let mut offset = 0;
                 for k in 0..shape.depth() {
                     let rounded = (weight(k) / step).round() as i8;
                     weights[packed_index(k, channel, channels)] = rounded;
-                    start -= zero * i32::from(rounded);
+                    offset += zero * i32::from(rounded);
+                    // The bias makes up for the rounding, on average.
+                    start += (weight(k) / step - f32::from(rounded)) * means[k % means.len()];
                 }
-                starts.push(start);
+                starts.push(start.round().clamp(-1e9, 1e9) as i32 - offset);
                 scales.push(step / unit);
             }
             PackedLayer::new(*shape, weights, starts, scales)
@@ -118,6 +125,21 @@ fn input_units(architecture: &Architecture, units: &[Vec<f32>], index: usize) ->
     }
 }
 
+/// Each channel's mean output, in its `units`.
+fn means_of(shape: &Shape, sums: &[f32], units: &[f32]) -> Vec<f32> {
+    let (slope, rows) = (
+        shape.layer.activation.negative_slope(),
+        sums.len() / units.len(),
+    );
+    let mut means = vec![0.0; units.len()];
+    for row in sums.chunks(units.len()) {
+        for ((mean, &sum), unit) in means.iter_mut().zip(row).zip(units) {
+            *mean += sum.max(sum * slope) / unit / rows as f32;
+        }
+    }
+    means
+}
+
 fn units_of(shape: &Shape, sums: &[f32]) -> Vec<f32> {
     let (channels, activation) = (shape.layer.channels, shape.layer.activation);
     if activation == Activation::Linear {
@@ -172,7 +194,12 @@ mod tests {
         for float in [float, network.to_float()] {
             let mut pass = Pass::default();
             let exact = float.forward(&inputs, &mut pass);
-            assert!(outputs.iter().zip(exact).all(|(a, b)| (a - b).abs() < 0.03));
+            let worst = outputs
+                .iter()
+                .zip(exact)
+                .map(|(a, b)| (a - b).abs())
+                .fold(0.0, f32::max);
+            assert!(worst < 0.03, "{worst}");
         }
     }
 }

@@ -1,19 +1,38 @@
 //! Training the convolutional verifier.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 
 use super::samples::{Scene, Target};
 use crate::error::{Error, Result};
-use crate::nn::logistic;
-use crate::nn::{PatchDesign, PatchNetwork};
+use crate::image::WAVE_LIMIT;
+use crate::nn::Activation::{Linear, Relu};
+use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork, logistic};
 use crate::train::loss::{cross_entropy, huber};
 use crate::train::nn::{FloatNetwork, Trainer};
 use crate::train::schedule::Schedule;
-use crate::verify::conv::{OUTPUTS, VERSION_1, VERSION_1_THRESHOLD, output};
+use crate::verify::conv::{OUTPUTS, VERSION_1_THRESHOLD, output};
 use crate::verify::labels::SURE_QUALITY;
 use crate::verify::{ConvVerifier, LabelledPrint};
 
-const DESIGN: PatchDesign = VERSION_1;
+const DESIGN: PatchDesign = PatchDesign {
+    architecture: Architecture {
+        side: 36,
+        channels: 1,
+        input_limit: WAVE_LIMIT,
+        layers: Cow::Borrowed(&[
+            Layer::new(8, 3, 32, Relu),
+            Layer::new(2, 2, 64, Relu),
+            Layer::new(2, 1, 64, Relu),
+            Layer::new(2, 2, 128, Relu),
+            Layer::new(2, 1, 128, Relu),
+            Layer::new(1, 1, 128, Relu),
+            Layer::new(1, 1, OUTPUTS, Linear),
+        ]),
+    },
+    spacing: 1.8,
+};
 const BATCH: usize = 256;
 /// Batches are drawn from this many scenes, of which a few are replaced at each step.
 const SCENES: usize = 96;
@@ -29,7 +48,7 @@ const FAR_WEIGHT: f32 = 0.3;
 
 impl ConvVerifier {
     /// The steps that the embedded model was trained for.
-    pub const STEPS: usize = 40_000;
+    pub const STEPS: usize = 100_000;
 
     /// The steps that usually serve to fine-tune.
     pub const FINE_TUNING_STEPS: usize = 500;
