@@ -975,6 +975,12 @@ minutia_status minutia_compare(const minutia_template *first,
                                const minutia_template *second,
                                minutia_comparison *out);
 
+// Compares the one finger of each image. One of up to 192 by 192 pixels is compared by its ridges
+// too, which misses far fewer owners than its template does, and needs no minutiae.
+minutia_status minutia_compare_images(const minutia_image *first,
+                                      const minutia_image *second,
+                                      minutia_comparison *out);
+
 // The score alone, which is quicker.
 minutia_status minutia_compare_score(const minutia_template *first,
                                      const minutia_template *second,

@@ -14,6 +14,7 @@
 //! |---|---|
 //! | compare two prints | [`Image`], [`Template`], [`Comparison`] |
 //! | find the fingers of a slap, or what is wrong with a capture | [`Image::fingers`] |
+//! | compare a small image with another | [`Image::compare`], [`Sample`] |
 //! | unlock with a small sensor | [`EnrolledFinger`] |
 //! | enrol, check and identify people | [`Registry`] |
 //! | search or deduplicate many templates | [`Gallery`] |
@@ -65,7 +66,7 @@ mod symmetric;
 #[cfg(feature = "evaluate")]
 mod threads;
 
-pub use crate::engine::{Engine, EnrolledFinger, Models};
+pub use crate::engine::{Engine, EnrolledFinger, Models, Sample};
 pub use crate::error::{Error, Result};
 pub use crate::gallery::Gallery;
 pub use crate::geometry::{Angle, Kind, MAX_MINUTIAE, Minutia};

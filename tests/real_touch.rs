@@ -185,3 +185,47 @@ fn neither_the_owners_mark_nor_a_run_of_strangers_gets_in() {
     }
     all.assert_within("on a mark of 6 to 20%", 40.0, 20.0);
 }
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn a_crop_against_a_whole_print_gains_from_the_ridges() {
+    let engine = Engine::embedded();
+    for (side, most_missed) in [(96, 15.0), (128, 6.0), (192, 2.0)] {
+        let [mut ridges, mut templates] = [(); 2].map(|()| Scores::default());
+        for set in FVC {
+            let prints = data::named_prints(&format!("test/{set}")).unwrap();
+            let (firsts, later): (Vec<_>, Vec<_>) =
+                prints.iter().partition(|print| print.name.ends_with("_1"));
+            let wholes = Vec::from_iter(
+                firsts
+                    .iter()
+                    .map(|print| engine.sample(&print.image).unwrap()),
+            );
+            for NamedPrint { name, image, .. } in later {
+                let (left, top) = ((image.width() - side) / 2, (image.height() - side) / 2);
+                let crop = engine
+                    .sample(&image.cropped(left, top, side, side).unwrap())
+                    .ok();
+                for (first, whole) in firsts.iter().zip(&wholes) {
+                    let is_owner = usize::from(first.name[..3] == name[..3]);
+                    let crop = crop.as_ref();
+                    ridges.0[is_owner].push(crop.map_or(0.0, |crop| {
+                        engine.compare_samples(crop, whole).unwrap().score
+                    }));
+                    let both = crop.and_then(|crop| crop.template().zip(whole.template()));
+                    templates.0[is_owner].push(both.map_or(0.0, |(a, b)| engine.score(a, b)));
+                }
+            }
+        }
+        let missed = templates.0[1].iter().filter(|&&score| score < 40.0).count();
+        println!(
+            "{side} px by templates: {:.1}% missed",
+            100.0 * missed as f32 / templates.0[1].len() as f32
+        );
+        ridges.assert_within(
+            &format!("{side} px against a whole print"),
+            40.0,
+            most_missed,
+        );
+    }
+}

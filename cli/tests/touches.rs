@@ -76,3 +76,30 @@ fn a_registry_takes_touches_and_gives_them_back() {
     let hits = user.gives("identify copy set/probe/f2_1.png set/probe/f1_1.png");
     assert_eq!(column(&hits, 1), ["f2", "f1"]);
 }
+
+#[test]
+fn compare_finds_a_touch_with_too_few_minutiae_on_a_whole_print() {
+    let user = User::new();
+    let whole = Finger::new(1).print(1).image;
+    let mut touches = (0..12).map(|step| {
+        whole
+            .cropped(70 + 10 * step, 100 + 10 * step, 60, 60)
+            .unwrap()
+    });
+    let is_bare = |touch: &minutia::Image| {
+        minutia::Engine::embedded()
+            .sample(touch)
+            .is_ok_and(|sample| sample.template().is_none())
+    };
+    user.write(
+        "touch.png",
+        touches.find(is_bare).unwrap().to_png().unwrap(),
+    );
+    user.write("own.png", whole.to_png().unwrap());
+    user.write("other.png", Finger::new(2).print(1).image.to_png().unwrap());
+    assert!(user.gives("compare touch.png own.png").contains(" match "));
+    assert!(
+        user.gives("compare other.png touch.png")
+            .contains(" no-match ")
+    );
+}

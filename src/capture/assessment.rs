@@ -3,8 +3,9 @@
 use super::crossing::crossing;
 use super::layout::{Extent, centre};
 use super::scan::Scan;
-use super::survey::{LIKELY, by_cell, ramp};
+use super::survey::{LIKELY, by_cell};
 use crate::fault::{Edge, Fault};
+use crate::image::plane::ramp;
 use crate::nn::logistic;
 
 /// Each measure starts to lower the quality at the first of its values, and is a fault from halfway

@@ -11,6 +11,7 @@ use num_complex::Complex32;
 
 use super::scan::Scan;
 use super::survey::LIKELY;
+use crate::features::flow;
 use crate::image::taps::position;
 use crate::simd::matrix::Matrix;
 
@@ -54,8 +55,8 @@ pub(super) fn crossing(scan: &Scan) -> f32 {
             .into_iter()
             .all(|(right, down)| {
                 let at = (
-                    position((x + right) as f32, wave.width, size.0, 2.0),
-                    position((y + down) as f32, wave.height, size.1, 2.0),
+                    position((x + right) as f32, wave.width, size.0, flow::STEP),
+                    position((y + down) as f32, wave.height, size.1, flow::STEP),
                 );
                 let (column, row) = survey.wave_to_cell(at);
                 survey.outline.between(column, row) > LIKELY

@@ -2,7 +2,7 @@
 
 use super::finder::{self, CELL, Finder, USUAL_PERIOD, output};
 use crate::geometry::Minutia;
-use crate::image::plane::Plane;
+use crate::image::plane::{Plane, ramp};
 use crate::image::taps::{Taps, position};
 use crate::image::{COARSE_STEP, Ridges, typical_variance};
 use crate::nn::logistic;
@@ -63,11 +63,6 @@ pub(crate) fn by_cell(coarse: &Plane, (width, height): (usize, usize)) -> Plane 
     let step = (CELL / COARSE_STEP) as f32;
     let shrink = |from, length: usize| Taps::gaussian(from, length.div_ceil(CELL), step, 1.0);
     coarse.filtered(&shrink(coarse.width, width), &shrink(coarse.height, height))
-}
-
-/// From 0 at the first end to 1 at the second.
-pub(crate) fn ramp((from, to): (f32, f32), value: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
 /// The contrast of whatever has the most, however little room it takes.

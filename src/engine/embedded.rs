@@ -74,6 +74,12 @@ impl Image {
     pub fn fingers(&self) -> Result<Vec<FoundFinger>> {
         Engine::embedded().fingers(self)
     }
+
+    /// Compares the one finger of each image, as [`Sample`](super::Sample)s: so either may be small.
+    pub fn compare(&self, other: &Self) -> Result<Comparison> {
+        let engine = Engine::embedded();
+        engine.compare_samples(&engine.sample(self)?, &engine.sample(other)?)
+    }
 }
 
 impl TextureModel {

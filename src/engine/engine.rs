@@ -212,11 +212,7 @@ impl Extractor for Engine {
 
 impl Matcher<Template> for Engine {
     fn similarity(&self, probe: &Template, reference: &Template) -> Result<Similarity> {
-        let comparison = self.compare(probe, reference);
-        Ok(Similarity {
-            score: comparison.score,
-            rotation: Some(comparison.rotation),
-        })
+        Ok(self.compare(probe, reference).into())
     }
 }
 

@@ -1,10 +1,9 @@
 //! A finger that is enrolled from the touches of a small sensor.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::engine::Engine;
-use super::touch::Touch;
+use super::touch::{Reading, Touch};
 use crate::error::{Error, Result};
 use crate::fault::Fault;
 use crate::image::Image;
@@ -37,7 +36,7 @@ const SECOND_TRY_COST: f32 = 3.0;
 #[derive(Clone, Default)]
 pub struct EnrolledFinger {
     engine: Engine,
-    enrolment: Enrolment,
+    pub(super) enrolment: Enrolment,
 }
 
 /// What a touch added to an [`EnrolledFinger`].
@@ -74,11 +73,10 @@ impl TouchComparison {
 }
 
 /// A touch as read at one zoom, and how it fared.
-struct Try {
-    zoom: f32,
-    probe: Arc<Probe>,
-    placements: Vec<Placement>,
-    comparison: TouchComparison,
+pub(super) struct Try {
+    pub reading: Reading,
+    pub placements: Vec<Placement>,
+    pub comparison: TouchComparison,
 }
 
 impl EnrolledFinger {
@@ -99,17 +97,19 @@ impl EnrolledFinger {
     ///
     /// An unusable one changes nothing, and gives an error that [is a bad capture](crate::Error::is_bad_capture).
     pub fn add(&mut self, touch: &Image) -> Result<Addition> {
-        let (models, touch) = (self.engine.models(), Touch::new(&self.engine, touch)?);
-        let (zoom, picture) = match self.enrolment.zoom {
-            Some(zoom) => (zoom, touch.picture(zoom)?),
-            None => touch.first_picture()?,
+        self.add_read(&Touch::new(&self.engine, touch)?)
+    }
+
+    pub(crate) fn add_read(&mut self, touch: &Touch) -> Result<Addition> {
+        let Reading { zoom, probe } = match self.enrolment.zoom {
+            Some(zoom) => touch.read(&self.engine, zoom)?,
+            None => touch.first_reading(&self.engine)?,
         };
-        let probe = Probe::new(picture, models.keypoints());
         let placements = self.place(&probe)?;
         let coverage = self.enrolment.coverage(&probe.sheet, &placements);
         let is_too_alike = coverage.new_share < NEW_SHARE;
         if !is_too_alike || coverage.depth < ENOUGH_DEPTH {
-            self.insert(probe.into_picture(), &placements)?;
+            self.insert(probe.picture().clone(), &placements)?;
             self.enrolment.zoom = Some(zoom);
         }
         Ok(Addition {
@@ -146,8 +146,8 @@ impl EnrolledFinger {
     /// Adds those of `other`'s touches that bring new area.
     #[cfg(feature = "registry")]
     pub(crate) fn merge(&mut self, other: &Self) -> Result<()> {
-        for picture in other.enrolment.pictures() {
-            let probe = Probe::new(picture.clone(), self.engine.models().keypoints());
+        for picture in other.enrolment.pictures_for(&self.enrolment) {
+            let probe = Probe::new(picture, self.engine.models().keypoints());
             let placements = self.place(&probe)?;
             if self.enrolment.coverage(&probe.sheet, &placements).new_share >= NEW_SHARE {
                 self.insert(probe.into_picture(), &placements)?;
@@ -162,17 +162,14 @@ impl EnrolledFinger {
         const TRIED: usize = 4;
         let tried = other
             .enrolment
-            .pictures()
+            .pictures_for(&self.enrolment)
             .step_by(other.touches().div_ceil(TRIED).max(1));
-        let score = |picture: &Picture| {
-            self.judge(
-                1.0,
-                Probe::new(picture.clone(), self.engine.models().keypoints()).into(),
-            )
+        let score = |picture| {
+            let probe = Probe::new(picture, self.engine.models().keypoints()).into();
+            self.judge(Reading { zoom: 1.0, probe })
+                .map_or(0.0, |tried| tried.comparison.score)
         };
-        tried
-            .map(|picture| score(picture).map_or(0.0, |tried| tried.comparison.score))
-            .collect()
+        tried.map(score).collect()
     }
 
     /// From 0 to 1: how much skin it holds, of the square centimetre that most touches fall on.
@@ -194,18 +191,16 @@ impl EnrolledFinger {
     /// The same, and if the touch scores 60 or more, the finger keeps its new area. It stops learning
     /// at [`MAX_LEARNING_BYTES`].
     pub fn compare_and_learn(&mut self, touch: &Image) -> Result<TouchComparison> {
-        self.learn_read(&Touch::new(&self.engine.clone(), touch)?)
+        self.learn_read(&Touch::new(&self.engine, touch)?)
     }
 
-    /// `touch` was read by this finger's engine.
     pub(crate) fn compare_read(&self, touch: &Touch) -> Result<TouchComparison> {
         Ok(self.best_try(touch)?.comparison)
     }
 
     pub(crate) fn learn_read(&mut self, touch: &Touch) -> Result<TouchComparison> {
         let Try {
-            zoom,
-            probe,
+            reading: Reading { zoom, probe },
             placements,
             mut comparison,
         } = self.best_try(touch)?;
@@ -225,14 +220,19 @@ impl EnrolledFinger {
     }
 
     /// At the finger's own zoom, and if that fails, at another that the touch suggests.
-    fn best_try(&self, touch: &Touch) -> Result<Try> {
+    pub(super) fn best_try(&self, touch: &Touch) -> Result<Try> {
         let zoom = self.enrolment.zoom.unwrap_or(1.0);
         let first = self.try_at(touch, zoom);
         let (score, ratio) = match &first {
             Ok(tried) if tried.comparison.score >= MAX_MEASURED_SCORE => return first,
             Ok(tried) => (
                 tried.comparison.score,
-                tried.probe.picture().period.zip(self.enrolment.period()),
+                tried
+                    .reading
+                    .probe
+                    .picture()
+                    .period
+                    .zip(self.enrolment.period()),
             ),
             Err(_) => (f32::MIN, None),
         };
@@ -247,22 +247,22 @@ impl EnrolledFinger {
     }
 
     fn try_at(&self, touch: &Touch, zoom: f32) -> Result<Try> {
-        self.judge(zoom, touch.probe(zoom)?)
+        self.judge(touch.read(&self.engine, zoom)?)
     }
 
-    fn judge(&self, zoom: f32, probe: Arc<Probe>) -> Result<Try> {
-        let (placements, models) = (self.place(&probe)?, self.engine.models());
+    fn judge(&self, reading: Reading) -> Result<Try> {
+        let probe = &*reading.probe;
+        let (placements, models) = (self.place(probe)?, self.engine.models());
         let compared = |features| TouchComparison {
             score: models.touch_scores().score(&features),
             overlap: placements[0].fit.overlap() / probe.sheet.area(),
             is_learnt: false,
         };
-        let comparison = TouchFeatures::of(&probe, &self.enrolment, &placements)
+        let comparison = TouchFeatures::of(probe, &self.enrolment, &placements)
             .map(compared)
             .unwrap_or_default();
         Ok(Try {
-            zoom,
-            probe,
+            reading,
             placements,
             comparison,
         })

@@ -10,6 +10,7 @@ mod enrolled_finger;
 mod enrolment;
 mod found;
 mod models;
+mod sample;
 mod touch;
 
 pub use embedded::BuiltinMatcher;
@@ -17,5 +18,6 @@ pub use engine::Engine;
 pub use enrolled_finger::{Addition, EnrolledFinger, MAX_LEARNING_BYTES, TouchComparison};
 pub use found::FoundFinger;
 pub use models::Models;
+pub use sample::Sample;
 #[cfg(any(feature = "evaluate", feature = "registry"))]
 pub(crate) use touch::Touch;

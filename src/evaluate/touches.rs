@@ -67,9 +67,7 @@ impl<'a> TouchTest<'a> {
             .chunks(PROBES_A_BATCH)
             .zip((0..).step_by(PROBES_A_BATCH))
         {
-            let read = pool.map(batch, |probe| {
-                Touch::new(engine, &probe.image).inspect(|touch| drop(touch.probe(1.0)))
-            });
+            let read = pool.map(batch, |probe| Touch::read_ahead(engine, &probe.image));
             let mut columns = Vec::from_iter(
                 pool.map(&fingers, |finger| column(finger, &read, adapts))
                     .into_iter()

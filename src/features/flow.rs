@@ -15,7 +15,7 @@ use crate::image::taps::{Taps, position};
 use crate::simd::vectorised;
 
 /// Pixels of the wave between samples.
-pub(super) const STEP: f32 = 2.0;
+pub(crate) const STEP: f32 = 2.0;
 /// Samples of zero around the image, as many as a filter reaches.
 pub(crate) const BORDER: usize = 4;
 /// Samples between the points of the coarse grid that holds the smooth fields.

@@ -190,6 +190,19 @@ pub extern "C" fn minutia_compare(
     give(out, || Ok(compared(first, second)?.into()))
 }
 
+/// Compares the one finger of each image. One of up to 192 by 192 pixels is compared by its ridges
+/// too, which misses far fewer owners than its template does, and needs no minutiae.
+#[unsafe(no_mangle)]
+pub extern "C" fn minutia_compare_images(
+    first: Option<&minutia_image>,
+    second: Option<&minutia_image>,
+    out: Option<&mut MaybeUninit<minutia_comparison>>,
+) -> minutia_status {
+    give(out, || {
+        Ok(need!(first).image.compare(&need!(second).image)?.into())
+    })
+}
+
 /// The score alone, which is quicker.
 #[unsafe(no_mangle)]
 pub extern "C" fn minutia_compare_score(

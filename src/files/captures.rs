@@ -10,21 +10,15 @@ use super::reader::Reader;
 use crate::engine::{Engine, EnrolledFinger};
 use crate::error::Result;
 use crate::formats::Label;
-use crate::image::{Image, STANDARD_DPI};
+use crate::image::Image;
+use crate::touch::picture::is_touch;
 use crate::touch::storage::is_stored_finger;
-
-/// An image of no more pixels than this, at 500 dpi, is a small sensor's.
-const MAX_TOUCH_PIXELS: f32 = 192.0 * 192.0;
 
 #[allow(clippy::large_enum_variant, reason = "a file has few")]
 pub(crate) enum Captured {
     Finger(FileFinger),
     Touch(Image, Label),
     Touches(EnrolledFinger),
-}
-
-pub(crate) fn is_touch(image: &Image) -> bool {
-    image.pixels().len() as f32 * (STANDARD_DPI / image.dpi()).powi(2) <= MAX_TOUCH_PIXELS
 }
 
 impl OpenOptions {

@@ -8,6 +8,7 @@ use super::note::{NoteKind, Noted};
 use super::options::{OpenOptions, Wanted};
 use super::print::{Entry, MinutiaList, Print};
 use super::reader::Reader;
+use crate::capture::Bounds;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::fault::Fault;
@@ -32,6 +33,8 @@ pub struct FileFinger {
     pub size: Option<(usize, usize)>,
     /// What is wrong with it in that image, the worst first.
     pub faults: Vec<Fault>,
+    /// Where it lies in that image.
+    pub bounds: Option<Bounds>,
 }
 
 impl OpenOptions {
@@ -87,6 +90,7 @@ impl Reader<'_> {
             image: None,
             size,
             faults: Vec::new(),
+            bounds: None,
         }])
     }
 }
@@ -107,6 +111,7 @@ impl FileFinger {
                 image: Some(image.clone()),
                 size: Some((image.width(), image.height())),
                 faults: found.faults,
+                bounds: Some(found.bounds),
             })
         };
         let fingers = Vec::from_iter(all.into_iter().filter_map(finger));

@@ -17,7 +17,7 @@ mod options;
 mod print;
 mod reader;
 
-pub use best::BestPair;
+pub use best::{BestPair, FileSample};
 pub use convert::{Conversion, Converted, Target};
 pub use finger::{FileFinger, numbered_name};
 pub use folder::PrintFile;

@@ -18,6 +18,12 @@ pub(crate) struct RigidMotion {
 }
 
 impl RigidMotion {
+    pub const NONE: Self = Self {
+        from: Complex32::ZERO,
+        to: Complex32::ZERO,
+        turn: Complex32::ONE,
+    };
+
     /// The weighted least-squares motion. A direction counts like a step of `lever` pixels.
     #[inline(always)]
     pub fn fitted(pairs: impl Iterator<Item = WeightedPair> + Clone, lever: f32) -> Self {
@@ -55,6 +61,14 @@ impl RigidMotion {
         Pose {
             at: self.to + (pose.at - self.from) * self.turn,
             heading: pose.heading * self.turn,
+        }
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self {
+            from: self.to,
+            to: self.from,
+            turn: self.turn.inv(),
         }
     }
 

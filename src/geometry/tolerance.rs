@@ -43,7 +43,6 @@ impl Tolerance {
     }
 
     /// Places in `a` and `b`, the nearest first and each used once.
-    #[cfg(feature = "evaluate")]
     pub fn pair_up(self, a: &[Minutia], b: &[Minutia], dpi: f32) -> Vec<(usize, usize)> {
         let all = (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j)));
         let mut pairs = Vec::from_iter(all.filter(|&(i, j)| self.holds(&a[i], &b[j], dpi)));

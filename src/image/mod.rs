@@ -16,7 +16,7 @@ pub use enhance::Enhancer;
 pub use grey::{Image, MAX_DPI, MAX_PIXELS, MAX_SIDE, MIN_DPI};
 pub use patch::{Frame, Grid};
 pub use ridges::Ridges;
-pub(crate) use ridges::{COARSE_STEP, RIDGES_VERSION, typical_variance};
+pub(crate) use ridges::{COARSE_STEP, RIDGES_VERSION, typical_variance, wave_step};
 pub use rotate::Turn;
 pub use sensor::MIN_CONTRAST;
 pub(crate) use wave::{WAVE_LIMIT, WAVE_STEPS, Wave};

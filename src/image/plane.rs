@@ -230,6 +230,11 @@ pub(crate) fn filter_row<S: Simd, T: Copy>(
     }
 }
 
+/// From 0 at the first end to 1 at the second.
+pub(crate) fn ramp((from, to): (f32, f32), value: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
 #[test]
 fn bands_change_no_bit() {
     let transposed = |plane: Plane| {

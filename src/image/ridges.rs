@@ -57,12 +57,12 @@ impl Ridges {
     /// Normalises `image` as if its resolution were `dpi`.
     pub(crate) fn at(image: &Image, dpi: f32) -> Self {
         let image_size = (image.width(), image.height());
-        let step = dpi / STANDARD_DPI;
-        let (pixels, (width, height), step) = if (step - 1.0).abs() <= DPI_TOLERANCE {
-            (Cow::from(image.pixels()), image_size, 1.0)
+        let step = wave_step(dpi);
+        let (pixels, (width, height)) = if step == 1.0 {
+            (Cow::from(image.pixels()), image_size)
         } else {
             let size = image.size_between(dpi, STANDARD_DPI);
-            (image.resampled(size, [step; 2]).into(), size, step)
+            (image.resampled(size, [step; 2]).into(), size)
         };
         let shrink = |length: usize, sigma| {
             Taps::gaussian(
@@ -187,6 +187,13 @@ impl Ridges {
             position(y, wave.1, image.1, self.step),
         )
     }
+}
+
+/// The pixels of an image of `dpi` in one of its wave's.
+pub(crate) fn wave_step(dpi: f32) -> f32 {
+    Some(dpi / STANDARD_DPI)
+        .filter(|step| (step - 1.0).abs() > DPI_TOLERANCE)
+        .unwrap_or(1.0)
 }
 
 /// The variance weighted by itself, which is the print's however much background there is.

@@ -27,6 +27,16 @@ pub(crate) struct Calibration {
 }
 
 impl Calibration {
+    /// For pairs that are all judged, from the logits at the scores 0, 1, 2 and so on.
+    #[cfg(feature = "train")]
+    pub fn without_gate(judge_logits: Vec<f32>, tail_slope: f32) -> Self {
+        Self {
+            gate_logits: vec![0.0],
+            judge_logits,
+            tail_slope,
+        }
+    }
+
     /// The score of a pair that does not pass the gate.
     #[inline(always)]
     pub fn early_score(&self, logit: f32) -> Option<f32> {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use num_complex::Complex32;
 
+use super::matcher::Similarity;
 use super::points::place;
 use super::score_model::{Basis, ScoreModel};
 use super::side::Side;
@@ -44,6 +45,15 @@ impl Comparison {
     /// The rate at which different fingers score at least as high.
     pub fn false_match_rate(&self) -> f64 {
         10f64.powf(f64::from(self.score) / -10.0)
+    }
+}
+
+impl From<Comparison> for Similarity {
+    fn from(comparison: Comparison) -> Self {
+        Self {
+            score: comparison.score,
+            rotation: Some(comparison.rotation),
+        }
     }
 }
 

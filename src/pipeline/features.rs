@@ -9,7 +9,7 @@ use crate::twist::Subject;
 
 /// A print as one [`Pipeline`](super::Pipeline) sees it; no other can compare it.
 ///
-/// It holds the image only if the pipeline twists. Keep it while its print is compared: each angle
+/// It holds the image if the pipeline twists, or is the built-in one. Keep it while its print is compared: each angle
 /// is then extracted once. Its minutiae and quality are those of the first pipeline that was fused.
 pub struct Features {
     /// One for each member of `owner`.
@@ -22,7 +22,9 @@ impl Features {
     /// matcher the sum of the minutiae's.
     pub fn quality(&self) -> f32 {
         match self.subjects[0].features() {
-            MatcherInput::Template(template) => self.owner[0].engine.quality(template),
+            MatcherInput::Sample(sample) => sample
+                .template()
+                .map_or(0.0, |template| self.owner[0].engine.quality(template)),
             MatcherInput::List(minutiae) => minutiae.iter().map(|minutia| minutia.quality).sum(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Sample};
 use crate::error::Result;
 use crate::extract::{Extractor, Verified};
 use crate::geometry::Minutia;
@@ -11,11 +11,11 @@ use crate::matching::{Matcher, Similarity, Template};
 use crate::twist::{TwistOptions, Twister};
 use crate::verify::Verifier;
 
-/// What the matcher takes: a list for the caller's, or a template for the built-in one.
+/// What the matcher takes: a list for the caller's, or a sample for the built-in one.
 #[derive(Debug)]
 pub(super) enum MatcherInput {
     List(Vec<Minutia>),
-    Template(Box<Template>),
+    Sample(Box<Sample>),
 }
 
 impl From<Vec<Minutia>> for MatcherInput {
@@ -26,7 +26,7 @@ impl From<Vec<Minutia>> for MatcherInput {
 
 impl From<Template> for MatcherInput {
     fn from(template: Template) -> Self {
-        Self::Template(template.into())
+        Self::Sample(Box::new(template.into()))
     }
 }
 
@@ -34,7 +34,7 @@ impl AsRef<[Minutia]> for MatcherInput {
     fn as_ref(&self) -> &[Minutia] {
         match self {
             Self::List(minutiae) => minutiae,
-            Self::Template(template) => template.minutiae(),
+            Self::Sample(sample) => sample.template().map_or(&[], Template::minutiae),
         }
     }
 }
@@ -124,7 +124,7 @@ impl Extractor for Stages {
     fn extract(&self, image: &Image) -> Result<MatcherInput> {
         // The built-in extractor and the texture descriptors share one pass over the ridges.
         if self.extractor.is_none() && self.matcher.is_none() && !self.is_minutiae_only {
-            return Ok(self.engine.template(image)?.into());
+            return Ok(MatcherInput::Sample(self.engine.sample(image)?.into()));
         }
         self.matcher_input(self.minutiae(image)?, Some(image), image.dpi())
     }
@@ -132,10 +132,10 @@ impl Extractor for Stages {
 
 impl Matcher<MatcherInput> for Stages {
     fn similarity(&self, probe: &MatcherInput, reference: &MatcherInput) -> Result<Similarity> {
-        use MatcherInput::{List, Template};
+        use MatcherInput::{List, Sample};
         match (&self.matcher, probe, reference) {
             (Some(matcher), List(a), List(b)) => matcher.similarity(a, b),
-            (None, Template(a), Template(b)) => self.engine.similarity(a, b),
+            (None, Sample(a), Sample(b)) => Ok(self.engine.compare_samples(a, b)?.into()),
             _ => unreachable!("a pipeline compares only the features that it made"),
         }
     }

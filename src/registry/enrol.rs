@@ -79,8 +79,8 @@ impl Registry {
         impressions: impl IntoIterator<Item = impl Into<Impression>>,
         options: &EnrolOptions,
     ) -> Result<()> {
-        // Before the lock, since the iterator may be slow or use this handle.
-        let impressions = collected(impressions)?;
+        // Before the lock, since stitching is slow, and the iterator may be so or use this handle.
+        let impressions = stitched(collected(impressions)?, &self.engine)?;
         let mut import = self.import(options)?;
         import.enrol(person, impressions)??;
         import.commit()

@@ -28,6 +28,7 @@ impl Person {
         let mut record = Record::new(Vec::new());
         for impression in self.fingers.iter().flat_map(|finger| &finger.impressions) {
             let finger = FileFinger {
+                bounds: None,
                 number: None,
                 label: Label::new(impression.position, impression.kind),
                 template: impression.template().cloned().ok_or_else(|| {

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Engine, EnrolledFinger};
-use crate::image::Image;
+use crate::engine::{Engine, EnrolledFinger, Touch};
 use crate::matching::Template;
 
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     Template(Box<Template>),
-    /// A small sensor's image, and its template if it has the minutiae for one. It is never stored.
-    Touch(Arc<Image>, Option<Box<Template>>),
+    /// A small sensor's touch, and its template if it has the minutiae for one. It is never stored.
+    Touch(Arc<Touch>, Option<Box<Template>>),
     Touches(Box<EnrolledFinger>),
 }
 
@@ -38,7 +37,7 @@ impl Form {
             | (Self::Touches(finger), Self::Touch(touch, _)) => {
                 vec![
                     finger
-                        .compare(touch)
+                        .compare_read(touch)
                         .map_or(0.0, |comparison| comparison.score),
                 ]
             }

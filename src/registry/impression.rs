@@ -6,7 +6,7 @@ use super::form::Form;
 use crate::engine::{Engine, EnrolledFinger, Touch};
 use crate::error::{Error, Result, check_range};
 use crate::fault::Fault;
-use crate::files::captures::{Captured, is_touch};
+use crate::files::captures::Captured;
 use crate::files::{FileFinger, Noted, OpenOptions};
 use crate::formats::Label;
 use crate::gallery::Gallery;
@@ -14,6 +14,7 @@ use crate::gallery::codes::Recipe;
 use crate::gallery::entry::{Codes, Entry};
 use crate::image::Image;
 use crate::matching::Template;
+use crate::touch::picture::is_touch;
 
 const MAX_POSITION: u8 = 10;
 
@@ -87,9 +88,9 @@ impl Impression {
     /// One touch of a small sensor, or why it is unusable. An enrolment stitches those of one
     /// position into an [`EnrolledFinger`].
     pub fn touch(image: Image, engine: &Engine) -> Result<Self> {
-        Touch::new(engine, &image)?.picture(1.0)?;
+        let touch = Touch::usable(engine, &image)?;
         let template = engine.template(&image).ok().map(Box::new);
-        Ok(Self::of(Form::Touch(image.into(), template)))
+        Ok(Self::of(Form::Touch(touch.into(), template)))
     }
 
     fn of(form: Form) -> Self {

@@ -25,7 +25,7 @@ pub(super) fn stitched(impressions: Vec<Impression>, engine: &Engine) -> Result<
                 fingers
                     .entry(impression.position)
                     .or_insert_with(new)
-                    .add(touch)?;
+                    .add_read(touch)?;
             }
             _ => others.push(impression),
         }

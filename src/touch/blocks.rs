@@ -7,8 +7,8 @@ use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
 use super::ridge_map::{RidgeMap, lattice};
-use crate::capture::survey::ramp;
 use crate::geometry::Pose;
+use crate::image::plane::ramp;
 use crate::image::{Frame, Grid};
 use crate::simd::{LANES, vectorised};
 

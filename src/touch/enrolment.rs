@@ -73,6 +73,24 @@ impl Enrolment {
             .map(|piece| &piece.touch.picture)
     }
 
+    /// Its pictures at the scale of `other`'s.
+    #[cfg(feature = "registry")]
+    pub fn pictures_for(&self, other: &Self) -> impl Iterator<Item = Picture> + use<'_> {
+        let step = other
+            .zoom
+            .zip(self.zoom)
+            .map_or(1.0, |(theirs, own)| theirs / own);
+        // A zoom that only made up for a wrong resolution left the ridges as wide as the other's.
+        let is_alike = |(own, theirs): (f32, f32)| {
+            (own / theirs).ln().abs() <= (own / step / theirs).ln().abs()
+        };
+        let is_alike = step == 1.0 || self.period().zip(other.period()).is_some_and(is_alike);
+        self.pictures().filter_map(move |picture| match is_alike {
+            true => Some(picture.clone()),
+            false => picture.resampled(step),
+        })
+    }
+
     /// The mean of the touches' ridge periods, if any is known.
     pub fn period(&self) -> Option<f32> {
         let periods = self.pictures().filter_map(|picture| picture.period);

@@ -8,10 +8,10 @@ use super::keypoints::{KeypointModel, Keypoints};
 use super::picture::Picture;
 use super::refine::Skin;
 use super::warp::{Warp, carried_frame};
-use crate::capture::survey::ramp;
 use crate::features::flow::COARSE_PIXELS;
 use crate::geometry::Pose;
 use crate::image::plane::Plane;
+use crate::image::plane::ramp;
 use crate::image::taps::Taps;
 use crate::image::{Frame, Grid, Wave};
 

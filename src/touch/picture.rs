@@ -1,20 +1,18 @@
 //! What is kept of a touch: its living ridges in four bits, and their minutiae.
 
-use std::borrow::Cow;
-
 use num_complex::Complex32;
 
 use super::dead_lines::mended;
 use super::ridge_map::RidgeMap;
 use crate::capture::finder::CELL;
 use crate::capture::scan::Scan;
-use crate::capture::survey::{ramp, typical_contrast};
+use crate::capture::survey::typical_contrast;
 use crate::capture::{Finder, only_capture, why_none};
 use crate::error::{Error, Result, check_limit};
 use crate::extract::BuiltinExtractor;
 use crate::fault::Fault;
 use crate::geometry::{Pose, STANDARD_DPI};
-use crate::image::plane::Plane;
+use crate::image::plane::{Plane, ramp};
 use crate::image::{COARSE_STEP, Image, WAVE_STEPS, Wave};
 use crate::matching::MAX_TEMPLATE_MINUTIAE;
 use crate::simd::bytes::round_small;
@@ -25,7 +23,9 @@ pub const MAX_TOUCH_SIDE: usize = 1200;
 pub const MIN_TOUCH_SIDE: usize = 40;
 /// A stated resolution may be wrong by these factors.
 pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=2.0;
-/// The finger is cut out of an image whose shorter side is longer than this.
+/// An image of no more pixels than this, at 500 dpi, is a small sensor's.
+const MAX_TOUCH_PIXELS: f32 = 192.0 * 192.0;
+/// An image with both sides longer than this may show more than a finger, which is then cut out.
 const WHOLE_PRINT_SIDE: f32 = 224.0;
 /// The wave is rounded to so many levels on each side of zero, so far apart.
 pub(super) const LEVELS: i32 = 7;
@@ -51,24 +51,60 @@ pub(crate) struct Picture {
     pub contrast: f32,
 }
 
+/// Whether `image` is so small that it is better compared by its ridges than by its minutiae.
+pub(crate) fn is_touch(image: &Image) -> bool {
+    image.pixels().len() as f32 * (STANDARD_DPI / image.dpi()).powi(2) <= MAX_TOUCH_PIXELS
+}
+
+impl Picture {
+    /// The same with pixels `step` times as large, if that is still a touch's size.
+    #[cfg(feature = "registry")]
+    pub fn resampled(&self, step: f32) -> Option<Self> {
+        use crate::image::taps::{Taps, position};
+        let from = self.map.wave.size;
+        let [width, height] = [from.0, from.1].map(|side| (side as f32 / step) as usize);
+        if width.min(height) < MIN_TOUCH_SIDE || width.max(height) > MAX_TOUCH_SIDE {
+            return None;
+        }
+        let (across, down) = (
+            Taps::linear(from.0, width, step),
+            Taps::linear(from.1, height, step),
+        );
+        let moved = |&(Pose { at, heading }, quality): &(Pose, f32)| {
+            let at = Complex32::new(
+                position(at.re, from.0, width, 1.0 / step),
+                position(at.im, from.1, height, 1.0 / step),
+            );
+            (Pose { at, heading }, quality)
+        };
+        Some(Self {
+            map: rounded(&self.map.wave.plane().filtered(&across, &down)),
+            origin: self.origin / step,
+            minutiae: self.minutiae.iter().map(moved).collect(),
+            period: self.period.map(|period| period / step),
+            contrast: self.contrast,
+        })
+    }
+}
+
 /// An image with one finger on it, not yet read at any resolution.
-pub(crate) struct Cutout<'a> {
-    image: Cow<'a, Image>,
+pub(crate) struct Cutout {
+    image: Image,
     origin: Complex32,
 }
 
-impl<'a> Cutout<'a> {
-    pub fn new(finder: &Finder, image: &'a Image) -> Result<Self> {
+impl Cutout {
+    pub fn new(finder: &Finder, image: &Image) -> Result<Self> {
         if image.width().min(image.height()) as f32 * STANDARD_DPI / image.dpi() <= WHOLE_PRINT_SIDE
         {
             return Ok(Self {
-                image: mended(image)?,
+                image: mended(image)?.into_owned(),
                 origin: Complex32::ZERO,
             });
         }
         let bounds = only_capture(finder, image)?.bounds;
         Ok(Self {
-            image: Cow::Owned(mended(&bounds.cut_from(image)?)?.into_owned()),
+            image: mended(&bounds.cut_from(image)?)?.into_owned(),
             origin: Complex32::new(bounds.x as f32, bounds.y as f32),
         })
     }
@@ -111,19 +147,20 @@ impl<'a> Cutout<'a> {
             .mapped(|own| ramp(CONTRAST, own / contrast));
         scan.ridges.wave.fade(&life, CELL);
         scan.ridges.wave.fade(&strength, COARSE_STEP);
-        let rounded = scan
-            .ridges
-            .wave
-            .plane()
-            .mapped(|value| level_of(value) as f32 * LEVEL);
         Ok(Picture {
-            map: RidgeMap::new(Wave::new(&rounded.values, scan.ridges.size())),
+            map: rounded(&scan.ridges.wave.plane()),
             origin: self.origin / scan.ridges.step(),
             minutiae,
             contrast,
             period: scan.period.map(|period| period / scan.ridges.step()),
         })
     }
+}
+
+/// The wave as it is stored.
+fn rounded(wave: &Plane) -> RidgeMap {
+    let levels = wave.mapped(|value| level_of(value) as f32 * LEVEL);
+    RidgeMap::new(Wave::new(&levels.values, (wave.width, wave.height)))
 }
 
 pub(super) fn level_of(value: f32) -> i32 {

@@ -6,8 +6,8 @@ use super::banded::Banded;
 use super::blocks::{Agreement, BLOCK, Block, GRID, Samples};
 use super::ridge_map::RidgeMap;
 use super::warp::{Mesh, Stress, Warp, carried_frame};
-use crate::capture::survey::ramp;
 use crate::geometry::{Pose, RigidMotion};
+use crate::image::plane::ramp;
 use crate::image::{Frame, Grid};
 
 /// A link's heading counts like a step of this many pixels.

@@ -7,6 +7,7 @@ use super::picture::Picture;
 use super::probe::{Placement, Probe};
 use crate::error::Result;
 use crate::geometry::Pose;
+use crate::image::plane::ramp;
 use crate::matching::calibration::Calibration;
 use crate::nn::{Perceptron, features, perceptron};
 use crate::simd::vectorised;
@@ -21,6 +22,9 @@ const FORMAT: Format = Format {
 /// Raised whenever a feature is measured differently. Adding one at the end does not raise it.
 const FEATURES_VERSION: u16 = 1;
 const MAX_HEADS: usize = 64;
+/// The `probe_area` of touches of 80 by 64, 96 by 96 and 160 by 160 pixels. Strangers' logits have
+/// another tail at each.
+pub(crate) const SIZES: [f32; 3] = [3.6, 4.1, 5.2];
 /// The judge is sure of a patch from this logit on.
 const SURE_LOGIT: f32 = 2.0;
 /// More touches of one place than this count no more.
@@ -204,7 +208,8 @@ pub struct TouchScores {
     pub(crate) fitted_to: [u32; 2],
     /// Fitted apart and averaged.
     pub(crate) heads: Vec<Head>,
-    pub(crate) calibration: Calibration,
+    /// One for each of [`SIZES`].
+    pub(crate) calibrations: [Calibration; SIZES.len()],
 }
 
 impl TouchScores {
@@ -218,7 +223,11 @@ impl TouchScores {
                 heads: heads
                     .map(|_| Head::read(description, weights))
                     .collect::<Result<_>>()?,
-                calibration: Calibration::read(weights)?,
+                calibrations: [
+                    Calibration::read(weights)?,
+                    Calibration::read(weights)?,
+                    Calibration::read(weights)?,
+                ],
             })
         })
     }
@@ -235,7 +244,9 @@ impl TouchScores {
         ModelFile::write(FORMAT, &description, |weights| {
             weights.value(self.fitted_to);
             self.heads.iter().for_each(|head| head.write(weights));
-            self.calibration.write(weights);
+            self.calibrations
+                .iter()
+                .for_each(|calibration| calibration.write(weights));
         })
     }
 
@@ -245,7 +256,13 @@ impl TouchScores {
     }
 
     pub(crate) fn score(&self, features: &TouchFeatures) -> f32 {
-        self.calibration
-            .judged_score(mean_logit(&self.heads, features))
+        let logit = mean_logit(&self.heads, features);
+        let [small, usual, large] = self
+            .calibrations
+            .each_ref()
+            .map(|calibration| calibration.judged_score(logit));
+        let [to_usual, to_large] =
+            [0, 1].map(|size| ramp((SIZES[size], SIZES[size + 1]), features.probe_area));
+        small + to_usual * (usual - small) + to_large * (large - usual)
     }
 }

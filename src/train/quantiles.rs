@@ -13,20 +13,26 @@ const NEW_SENSOR_MARGIN: f64 = 0.75;
 const TAIL_SCORES: usize = 15;
 
 /// An impostor's sensor, and its weight.
-pub(super) type Origin<S> = (S, f32);
+pub(super) type Origin = (usize, f32);
 
 /// From the logits of the `usual` impostors that passed the last knot of the `gate`.
 ///
 /// Strangers resemble each other more on one sensor than on the next, so every score is set with
 /// the margin that the worst of the sensors needs.
-pub(super) fn calibrate<S: Ord>(
-    usual: &[Origin<S>],
+pub(super) fn calibrate(
+    usual: &[Origin],
     logits: Vec<Option<f32>>,
     gate: Vec<f32>,
 ) -> Result<Calibration> {
     let lowest = logits.iter().flatten().copied().fold(f32::MAX, f32::min);
     let logits = Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)));
-    let least = knots(usual, &logits, MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
+    let weighted = || {
+        logits
+            .iter()
+            .zip(usual)
+            .map(|(&logit, origin)| (logit, origin.1))
+    };
+    let least = knots(weighted(), MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
     let mut sensors = BTreeMap::<_, [f64; 2]>::new();
     for ((sensor, _), &logit) in usual.iter().zip(&logits) {
         let [passed, all] = sensors.entry(sensor).or_default();
@@ -38,8 +44,7 @@ pub(super) fn calibrate<S: Ord>(
         .fold(0.0, f64::max);
     let margin = (rate_of(MARGIN_SCORE) / worst).min(1.0) * NEW_SENSOR_MARGIN;
     let logits = knots(
-        usual,
-        &logits,
+        weighted(),
         gate.len() - 1..=MAX_MEASURED_SCORE as usize,
         margin,
     );
@@ -59,15 +64,14 @@ fn rate_of(score: usize) -> f64 {
     10f64.powf(score as f64 / -10.0)
 }
 
-/// For each of `scores`, the value that `margin` times its rate of the impostors reaches.
-pub(super) fn knots<S>(
-    trials: &[Origin<S>],
-    values: &[f32],
+/// For each of `scores`, the value that `margin` times its rate of the impostors reaches, given
+/// each one's value and weight.
+pub(super) fn knots(
+    impostors: impl Iterator<Item = (f32, f32)>,
     scores: std::ops::RangeInclusive<usize>,
     margin: f64,
 ) -> Vec<f32> {
-    let weights = trials.iter().map(|trial| f64::from(trial.1));
-    let mut ranked: Vec<(f32, f64)> = values.iter().copied().zip(weights).collect();
+    let mut ranked = Vec::from_iter(impostors.map(|(value, weight)| (value, f64::from(weight))));
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let mut total = 0.0;
     for (_, weight) in &mut ranked {

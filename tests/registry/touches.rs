@@ -6,7 +6,7 @@ use minutia::gallery::DedupeOptions;
 use minutia::matching::SearchOptions;
 use minutia::registry::{ExportFormat, Impression};
 use minutia::synthetic::Finger;
-use minutia::{Error, Registry};
+use minutia::{Error, Image, Registry};
 
 use crate::{assert_says, key, new_path, new_registry, open_with_key, print, unchecked};
 
@@ -116,4 +116,52 @@ fn later_touches_join_their_finger_and_an_export_brings_it_back() {
         read.value[0].touches().unwrap().to_bytes(),
         stored.to_bytes()
     );
+}
+
+#[test]
+fn a_touch_of_a_wrong_resolution_is_taken_wherever_the_finger_itself_takes_it() {
+    let (_folder, _, registry) = new_registry();
+    registry
+        .enrol("ann", touches(&registry, (1, 1), &CORNERS))
+        .unwrap();
+    // As stated, it would be under the least size.
+    let touch = Finger::new(1)
+        .print(1)
+        .image
+        .cropped(100, 130, 76, 110)
+        .unwrap()
+        .with_dpi(1000.0)
+        .unwrap();
+    let probe = registry.impressions_in(&touch).unwrap();
+    assert!(registry.check("ann", probe).unwrap().is_match(1e-4));
+}
+
+#[test]
+fn touches_that_were_read_at_two_scales_join_at_one() {
+    let (_folder, _, registry) = new_registry();
+    // With ridges this wide, a first touch is resampled unless its resolution is pinned.
+    let wide = |index| {
+        Finger::new(1)
+            .print(index)
+            .image
+            .rescaled(850.0)
+            .unwrap()
+            .with_dpi(500.0)
+            .unwrap()
+    };
+    let touch = |image: &Image, (left, top)| {
+        Impression::touch(
+            image.cropped(left, top, 200, 200).unwrap(),
+            registry.engine(),
+        )
+        .unwrap()
+        .at(2)
+        .unwrap()
+    };
+    let upper = [(100, 130), (240, 130)].map(|corner| touch(&wide(1), corner));
+    let lower = [(100, 360), (240, 360)].map(|corner| touch(&wide(1).with_pinned_dpi(), corner));
+    registry.enrol("ann", upper).unwrap();
+    registry.enrol("ann", lower).unwrap();
+    let probe = touch(&wide(2), (170, 380));
+    assert!(registry.check("ann", [probe]).unwrap().is_match(1e-4));
 }

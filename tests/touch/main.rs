@@ -5,6 +5,7 @@
 mod cut;
 mod enrolling;
 mod learning;
+mod samples;
 mod sensors;
 #[path = "../spoil/mod.rs"]
 mod spoil;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use minutia::evaluate::Estimate;
 use minutia::files::FileFinger;
+use minutia::formats::Label;
 use minutia::{Kind, Minutia};
 use serde_json::{Value, json};
 
@@ -17,10 +18,14 @@ pub fn number(value: f32) -> f64 {
 }
 
 /// Which finger of which file it is, and then the fields of `more`.
-pub fn finger(path: &Path, finger: &FileFinger, mut more: Value) -> Value {
+pub fn finger(path: &Path, finger: &FileFinger, more: Value) -> Value {
+    place(path, finger.number, &finger.label, more)
+}
+
+pub fn place(path: &Path, number: Option<usize>, label: &Label, mut more: Value) -> Value {
     more["file"] = path.to_string_lossy().into();
-    more["view"] = finger.number.unwrap_or(1).into();
-    more["position"] = finger.label.position.into();
+    more["view"] = number.unwrap_or(1).into();
+    more["position"] = label.position.into();
     more
 }
 

@@ -109,7 +109,11 @@ fn fit(
     let gate_logit = |trial: &Trial| run(&gate, &trial.seed_features(&tolerances));
     let gate_logits = each(&usual, gate_logit);
     let origins = each(&usual, |trial| (trial.sensor, trial.weight));
-    let knots = knots(&origins, &gate_logits, 0..=gate_score(basis), 1.0);
+    let weighted = gate_logits
+        .iter()
+        .zip(&usual)
+        .map(|(&logit, trial)| (logit, trial.weight));
+    let knots = knots(weighted, 0..=gate_score(basis), 1.0);
     let least = knots[knots.len() - 1];
 
     let [judged, judged_genuine] =

@@ -9,7 +9,7 @@ use crate::engine::Models;
 use crate::error::{Error, Result};
 use crate::extract::BuiltinExtractor;
 use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
-use crate::touch::scores::{Head, TouchFeatures, TouchScores, mean_logit};
+use crate::touch::scores::{Head, SIZES, TouchFeatures, TouchScores, mean_logit};
 use crate::train::perceptron;
 use crate::train::quantiles::knots;
 use crate::train::schedule::Schedule;
@@ -40,6 +40,8 @@ const MEASURED_SESSIONS: usize = 3;
 #[derive(Default)]
 struct Tried {
     sensor: usize,
+    /// The nearest of [`SIZES`].
+    size: usize,
     /// Those that were placed where they belong.
     owners: Vec<TouchFeatures>,
     /// None for one that was placed nowhere.
@@ -95,37 +97,39 @@ impl TouchScores {
             )
         };
         let heads = (0..HEADS).map(fit_without).collect::<Result<Vec<_>>>()?;
-        let mut logits = vec![Vec::new(); population.real];
+        let mut logits = SIZES.map(|_| vec![Vec::new(); population.real]);
         for (tried, head) in sessions.iter().zip(heads.chunks(1).cycle()) {
             let logit = |features: &Option<_>| {
                 features
                     .as_ref()
                     .map_or(NOWHERE, |features| mean_logit(head, features))
             };
-            if let Some(logits) = logits.get_mut(tried.sensor) {
+            if let Some(logits) = logits[tried.size].get_mut(tried.sensor) {
                 logits.extend(tried.strangers.iter().map(logit));
             }
         }
+        let of_any_size = Vec::from_iter((0..population.real).map(|sensor| {
+            Vec::from_iter(logits.iter().flat_map(|own| own[sensor].iter().copied()))
+        }));
+        let [small, usual, large] = logits.map(|own| calibration([&own, &of_any_size]));
         Ok(Self {
             fitted_to: models.placer().ids(),
             heads,
-            calibration: calibration(&logits)?,
+            calibrations: [small?, usual?, large?],
         })
     }
 }
 
-/// From the strangers' `logits` on each real sensor.
-fn calibration(logits: &[Vec<f32>]) -> Result<Calibration> {
+/// The stricter of what two sets of strangers' logits ask for. Each has a list for each real sensor.
+fn calibration(sets: [&[Vec<f32>]; 2]) -> Result<Calibration> {
     let [from, to] = MEASURED;
-    let of = |logits: &[f32], times| knots(&vec![((), 1.0); logits.len()], logits, 0..=to, times);
-    let pooled = logits.concat();
-    let groups = logits
-        .iter()
-        .map(|own| (own, WORST_SENSOR))
-        .chain([(&pooled, 1.0)]);
+    let groups = sets.into_iter().flat_map(|logits| {
+        let each = logits.iter().map(|own| (own.clone(), WORST_SENSOR));
+        each.chain([(logits.concat(), 1.0)])
+    });
     let all = groups
         .filter(|group| !group.0.is_empty())
-        .map(|(logits, times)| of(logits, times));
+        .map(|(logits, times)| knots(logits.into_iter().map(|logit| (logit, 1.0)), 0..=to, times));
     let highest =
         |a: Vec<f32>, b: Vec<f32>| Vec::from_iter(a.into_iter().zip(b).map(|(a, b)| a.max(b)));
     let Some(mut knots) = all.reduce(highest).filter(|knots| knots[to] > knots[from]) else {
@@ -135,11 +139,7 @@ fn calibration(logits: &[Vec<f32>]) -> Result<Calibration> {
     };
     let (last, step) = (knots[to], (knots[to] - knots[from]) / (to - from) as f32);
     knots.extend((1..=MAX_MEASURED_SCORE as usize - to).map(|steps| last + step * steps as f32));
-    Ok(Calibration {
-        gate_logits: vec![0.0],
-        judge_logits: knots,
-        tail_slope: step.recip(),
-    })
+    Ok(Calibration::without_gate(knots, step.recip()))
 }
 
 /// Twelve touches of 96 by 96 pixels, as the prints are.
@@ -204,6 +204,18 @@ fn tried(session: &Session, models: &Models) -> Tried {
             }
         }
     }
+    let areas = Vec::from_iter(
+        tried
+            .strangers
+            .iter()
+            .flatten()
+            .map(|features| features.probe_area),
+    );
+    let area = areas.iter().sum::<f32>() / areas.len() as f32;
+    tried.size = SIZES
+        .windows(2)
+        .filter(|two| area > two[0].midpoint(two[1]))
+        .count();
     tried
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use minutia::Engine;
 use minutia::evaluate::Picture;
-use minutia::files::{BestPair, FileFinger, Noted, PrintFile, Wanted};
+use minutia::files::{BestPair, FileFinger, FileSample, Noted, PrintFile, Wanted};
 use serde_json::json;
 
 use crate::batch::BatchArgs;
@@ -48,7 +48,7 @@ pub struct Args {
 }
 
 /// A file, and its fingers.
-type Side<'a> = (&'a Path, &'a [FileFinger]);
+type Side<'a> = (&'a Path, &'a [FileSample]);
 
 pub fn run(args: &Args) -> Result<Status> {
     let is_one_pair = is_one_file(&[&args.a]) && is_one_file(&args.b);
@@ -58,14 +58,19 @@ pub fn run(args: &Args) -> Result<Status> {
     );
     let (options, engine) = (args.inputs.options(), args.models.engine()?);
     let open = |file: &PrintFile| {
-        let mut opened = options.fingers(&file.path, Wanted::Any, &engine)?;
-        for finger in &mut opened.value {
-            finger.image.take_if(|_| args.picture.is_none());
-            if args.minutiae_only {
-                finger.template = finger.template.without_texture();
-            }
+        if !args.minutiae_only {
+            return Ok(options.samples(&file.path, &engine)?);
         }
-        Ok(opened)
+        let Noted { value, notes } = options.fingers(&file.path, Wanted::Any, &engine)?;
+        let bare = |mut finger: FileFinger| {
+            (finger.template, finger.image) = (finger.template.without_texture(), None);
+            FileSample::try_from(finger)
+        };
+        let value = value
+            .into_iter()
+            .map(bare)
+            .collect::<minutia::Result<_>>()?;
+        Ok(Noted { value, notes })
     };
 
     let (mut batch, mut firsts) = (args.batch.start(), Vec::new());
@@ -100,13 +105,13 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn lines(args: &Args, engine: &Engine, [a, b]: [Side; 2], is_one_pair: bool) -> Result<String> {
-    let groups = |fingers: &[FileFinger]| if args.each { 1 } else { fingers.len() };
+    let groups = |fingers: &[FileSample]| if args.each { 1 } else { fingers.len() };
     let mut text = String::new();
     for first in a.1.chunks(groups(a.1)) {
         for second in b.1.chunks(groups(b.1)) {
-            let best = BestPair::of(first, second, engine).expect("a file has a finger");
+            let best = BestPair::of(first, second, engine)?;
             if let Some(path) = &args.picture {
-                draw(path, [a.0, b.0], &best)?;
+                draw(args, engine, path, [a.0, b.0], &best)?;
             }
             text += &line(args, [a.0, b.0], &best, is_one_pair && !args.each);
         }
@@ -124,7 +129,14 @@ fn line(args: &Args, paths: [&Path; 2], best: &BestPair, is_alone: bool) -> Stri
     let (score, pairs) = (comparison.score, comparison.pairs.len());
     let rotation = comparison.rotation.signed_degrees();
     if args.batch.json {
-        let [a, b] = [0, 1].map(|side| json::finger(paths[side], fingers[side], json!({})));
+        let [a, b] = [0, 1].map(|side| {
+            json::place(
+                paths[side],
+                fingers[side].number,
+                &fingers[side].label,
+                json!({}),
+            )
+        });
         return json::line(json!({
             "a": a,
             "b": b,
@@ -149,9 +161,27 @@ fn line(args: &Args, paths: [&Path; 2], best: &BestPair, is_alone: bool) -> Stri
     format!("{score:.2} {decision} rotation {rotation:.1} pairs {pairs}{views}\n")
 }
 
-fn draw(path: &Path, files: [&Path; 2], best: &BestPair) -> minutia::Result<()> {
+fn draw(
+    args: &Args,
+    engine: &Engine,
+    path: &Path,
+    files: [&Path; 2],
+    best: &BestPair,
+) -> Result<()> {
     let [a, b] = [0, 1].map(|side| best.fingers[side].name(&output::short_name(files[side])));
+    // A sample keeps only its own part of the image.
+    let whole = |side: usize| {
+        let all = args
+            .inputs
+            .options()
+            .fingers(files[side], Wanted::Any, engine)?
+            .value;
+        let own = all
+            .into_iter()
+            .find(|finger| finger.number == best.fingers[side].number);
+        own.context("a print has no minutiae to draw")
+    };
     let mut picture = Picture::new();
-    picture.add_compared([&a, &b], best.fingers, &best.comparison)?;
-    picture.save(path)
+    picture.add_compared([&a, &b], [&whole(0)?, &whole(1)?], &best.comparison)?;
+    Ok(picture.save(path)?)
 }
