@@ -2,13 +2,15 @@
 //!
 //! `cargo bench --bench peers [-- NAME]` ends with a line `ratio NAME VALUE` for each stage: the
 //! peer's time over ours. Every ratio is of one thread. The sides take turns on small batches, so
-//! that other load hits both, and each batch counts with its fastest round.
+//! that other load hits both, and each batch counts with its fastest round. The ratios' peers are the
+//! Rust ports; NIST's own C is timed on the same work, in lines that start with `NIST`.
 
 #[path = "../tests/cut/mod.rs"]
 mod cut;
 #[path = "../tests/data/mod.rs"]
 mod data;
 mod measure;
+mod nist;
 mod search;
 
 use std::time::Duration;
@@ -46,7 +48,7 @@ fn run(args: &Filter) -> Result<()> {
         minutia::simd::path_name()
     );
     let mut ratios = extraction(&sets, &args.name)?;
-    if ["match", "search"]
+    if ["match", "compare", "search"]
         .iter()
         .any(|name| name.contains(&args.name))
     {
@@ -109,7 +111,6 @@ fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
             .zip([true, false].into_iter().cycle());
         indices.map(move |(index, is_owner)| Case::new(set, index, is_owner))
     });
-    let cases = Vec::from_iter(spread);
     let probabilities = |verifier: &'static dyn Verifier| {
         move |Case { print, .. }: &Case| {
             used(verifier.probabilities(&print.image, &print.candidates)?)
@@ -127,9 +128,18 @@ fn extraction(sets: &[Set], filter: &str) -> Result<Vec<Ratio>> {
         ("touch", &|case| used(case.finger.compare(&case.touch).ok())),
     ];
     let chosen = Vec::from_iter(stages.into_iter().filter(|stage| stage.0.contains(filter)));
+    if chosen.is_empty() {
+        return Ok(Vec::new());
+    }
+    let cases = Vec::from_iter(spread);
     let peer: Entrant<Case> = ("MINDTCT", &|Case { print, .. }| {
         used(minutia_nbis::mindtct(&print.image)?)
     });
+    if chosen.iter().any(|stage| stage.0 == "extract") {
+        nist::report("MINDTCT", "an image", || {
+            nist::micros_an_image(cases.iter().map(|case| &case.print.image))
+        });
+    }
     Ok(race(&cases, (1, "an image"), peer, &chosen)?.1)
 }
 
@@ -159,12 +169,20 @@ fn matching(sets: &[Set]) -> Result<(f64, Vec<Ratio>)> {
     let bozorth3 =
         |&(a, b): &(usize, usize)| used(fprint_bozorth3::match_score(&rows[a], &rows[b]));
     let ours = |&(a, b): &(usize, usize)| used(templates[a].score(&templates[b])?);
-    race(
-        &batches,
-        (PAIRS_PER_BATCH, "a pair"),
-        ("BOZORTH3", &|pairs| pairs.iter().try_for_each(bozorth3)),
-        &[("match", &|pairs| pairs.iter().try_for_each(ours))],
-    )
+    let whole = |&(a, b): &(usize, usize)| used(templates[a].compare(&templates[b])?);
+    nist::report("BOZORTH3, its probe prepared once", "a pair", || {
+        nist::micros_a_pair(&rows, &batches.concat())
+    });
+    let peer: Entrant<Vec<_>> = ("BOZORTH3", &|pairs| pairs.iter().try_for_each(bozorth3));
+    let stages: [Entrant<Vec<_>>; 2] = [
+        ("match", &|pairs| pairs.iter().try_for_each(ours)),
+        ("compare", &|pairs| pairs.iter().try_for_each(whole)),
+    ];
+    // Apart, so that neither finds the templates in the cache where the other left them.
+    let [scored, compared] =
+        stages.map(|stage| race(&batches, (PAIRS_PER_BATCH, "a pair"), peer, &[stage]));
+    let (peer_micros, ratios) = scored?;
+    Ok((peer_micros, [ratios, compared?.1].concat()))
 }
 
 /// Times `peer` and each of `stages` in turn on every batch, and prints the time of one item.
@@ -175,9 +193,6 @@ fn race<B>(
     peer: Entrant<B>,
     stages: &[Entrant<B>],
 ) -> Result<(f64, Vec<Ratio>)> {
-    if stages.is_empty() {
-        return Ok((f64::NAN, Vec::new()));
-    }
     let entrants = [&[peer], stages].concat();
     let mut fastest = vec![vec![Duration::MAX; batches.len()]; entrants.len()];
     for _ in 0..ROUNDS {

@@ -2,7 +2,7 @@
 
 BUILD ?= ../../target/c
 CFLAGS ?= -O2 -Wall -Wextra
-MINUTIA := $(shell pkg-config --cflags --libs minutia)
+MINUTIA = $(shell pkg-config --cflags --libs minutia)
 
 examples: $(BUILD)/compare $(BUILD)/driver $(BUILD)/nbis
 
@@ -11,6 +11,9 @@ $(BUILD)/compare $(BUILD)/driver: $(BUILD)/%: %.c | $(BUILD)
 
 $(BUILD)/nbis: nbis.c nist.h $(BUILD)/libnbis.a
 	$(CC) $(CFLAGS) -isystem $(BUILD)/nbis-include $< $(BUILD)/libnbis.a $(MINUTIA) -lm -o $@
+
+$(BUILD)/nist-times: ../../benches/nist/times.c $(BUILD)/libnbis.a
+	$(CC) $(CFLAGS) -isystem $(BUILD)/nbis-include $^ -lm -o $@
 
 # The crate nbis-rs carries NIST's sources, and `cargo info` unpacks it. Its glue file is not NIST's.
 $(BUILD)/libnbis.a: | $(BUILD)

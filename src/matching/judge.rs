@@ -3,12 +3,12 @@
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::minutia_features::{BlockFeatures, MINUTIA_FEATURES};
+use super::minutia_features::{BlockFeatures, MINUTIA_FEATURES, PAIR_FEATURES};
 use super::summaries::PairingFeatures;
 use crate::error::Result;
 use crate::nn::Perceptron;
 use crate::nn::perceptron::HIDDEN;
-use crate::simd::LANES;
+use crate::simd::lanes::{LANES, ones};
 use crate::stored::Reader;
 
 /// The encoder's pooled outputs, and then the pairing's features.
@@ -80,14 +80,33 @@ pub(crate) fn logit<S: Simd>(
     pairing: &PairingFeatures,
 ) -> f32 {
     let zero = f32x16::splat(simd, 0.0);
-    let (mut sums, mut count) = ([zero; HIDDEN], zero);
+    let (mut sums, mut count) = ([zero; 2], zero);
     for BlockFeatures { inputs, overlap } in minutiae {
-        judge.encoder.add_units(simd, inputs, *overlap, &mut sums);
+        let (inside, paired) = (
+            overlap.simd_gt(zero).to_bitmask(),
+            inputs[0].simd_gt(zero).to_bitmask(),
+        );
+        for lane in ones(inside & paired) {
+            let [low, high] = judge.encoder.lane_units::<S, 0>(simd, inputs, lane);
+            sums = [
+                sums[0] + low * overlap[lane],
+                sums[1] + high * overlap[lane],
+            ];
+        }
+        for lane in ones(inside & !paired) {
+            let [low, high] = judge
+                .encoder
+                .lane_units::<S, PAIR_FEATURES>(simd, inputs, lane);
+            sums = [
+                sums[0] + low * overlap[lane],
+                sums[1] + high * overlap[lane],
+            ];
+        }
         count += *overlap;
     }
     let mut units = [0.0; HIDDEN];
-    for (unit, sums) in units.iter_mut().zip(sums) {
-        *unit = sums.reduce_sum() * POOLING;
+    for (units, sums) in units.chunks_exact_mut(LANES).zip(sums) {
+        (sums * POOLING).store_slice(units);
     }
     let pooled = judge
         .encoder

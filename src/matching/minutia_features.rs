@@ -12,6 +12,8 @@ use crate::nn::features;
 use crate::simd::lanes::rough_ln;
 use crate::simd::{LANES, Lanes};
 
+/// The first features. The very first says whether the minutia has a mate, and if not, all are zero.
+pub(crate) const PAIR_FEATURES: usize = PairFeatures::COUNT;
 pub(crate) const MINUTIA_FEATURES: usize = PairFeatures::COUNT + PlaceFeatures::COUNT;
 /// The other print's minutiae within this many pixels are a minutia's surroundings.
 const SURROUNDINGS: f32 = 75.0;

@@ -123,6 +123,24 @@ fn grow<S: Simd>(
     pairing
 }
 
+/// The members of `consensus`, each minutia once: a rough pairing that costs next to nothing.
+#[inline(always)]
+pub(crate) fn leading_pairs<S: Simd>(
+    seeds: &Seeds<S>,
+    consensus: &Consensus<S>,
+) -> Vec<(usize, usize)> {
+    let (order, members) = ranked(seeds, consensus);
+    let (mut pairs, mut taken) = (Vec::with_capacity(members), [0u128; 2]);
+    for &seed in &order[..members] {
+        let [i, j] = seeds.pairs[seed];
+        if (taken[0] >> i | taken[1] >> j) & 1 == 0 {
+            taken = [taken[0] | 1 << i, taken[1] | 1 << j];
+            pairs.push((i.into(), j.into()));
+        }
+    }
+    pairs
+}
+
 /// The seeds by falling share, and how many of them are members of the consensus.
 #[inline(always)]
 fn ranked<S: Simd>(seeds: &Seeds<S>, consensus: &Consensus<S>) -> ([usize; SEEDS], usize) {

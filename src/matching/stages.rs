@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::calibration::{LOWEST_CEILING, dirt_ceiling};
 use super::judge::{logit, mean_logit};
 use super::minutia_features::minutia_features;
-use super::pairing::{FEWEST_PAIRS, best_pairing};
+use super::pairing::{FEWEST_PAIRS, best_pairing, leading_pairs};
 use super::score_model::{ScoreModel, bias_inputs};
 use super::seeds::seeds;
 use super::side::Side;
@@ -37,8 +37,11 @@ pub(crate) fn run<S: DotBytes>(
     let gate_logit = model
         .gate
         .run(simd, &SeedFeatures::of(sides, &seeds, &consensus).inputs());
-    let early = calibration.early_score(gate_logit);
-    if let (Some(score), None) = (early, &trace) {
+    if let Some(score) = calibration.early_score(gate_logit) {
+        if let Some(trace) = trace {
+            trace.pairs = leading_pairs(&seeds, &consensus);
+            trace.is_rescaled = seeds.guess.departure > 0.0;
+        }
         return score;
     }
     let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
@@ -47,9 +50,6 @@ pub(crate) fn run<S: DotBytes>(
             .pairs
             .extend(pairing.pairs.iter().map(|pair| (pair.a, pair.b)));
         trace.is_rescaled = seeds.guess.departure > 0.0;
-    }
-    if let Some(score) = early {
-        return score;
     }
     if pairing.pairs.len() < FEWEST_PAIRS {
         return calibration.gate_score();

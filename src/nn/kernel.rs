@@ -247,3 +247,77 @@ fn tile<D: Dot, T: Output, const ROWS: usize, const VECTORS: usize>(
 fn fours(bytes: &[u8], count: usize) -> &[[u8; 4]] {
     &bytes.as_chunks().0[..count]
 }
+
+#[test]
+fn every_path_equals_the_naive_convolution_with_small_weights_and_with_large() {
+    use super::architecture::Layer;
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (layer, in_channels, most) in [
+        (Layer::new(8, 3, 48, Activation::Magnitude), 1, 10),
+        (Layer::new(3, 2, 16, Activation::Relu), 32, 10),
+        (Layer::new(2, 1, 112, Activation::Relu), 48, 127),
+    ] {
+        let (in_side, channels) = (12, layer.channels);
+        let shape = Shape {
+            layer,
+            in_side,
+            in_channels,
+            side: layer.side_after(in_side),
+        };
+        // The first channel is as large as can be, and the first rows of the input.
+        let weight = |index: usize| {
+            if index / 4 % channels == 0 {
+                most
+            } else {
+                rng.i8(-most..=most)
+            }
+        };
+        let weights = Vec::from_iter((0..shape.depth() * channels).map(weight));
+        let byte = |index| {
+            if index < 4 * shape.in_row() {
+                MAX_UNSIGNED
+            } else {
+                rng.u8(..=MAX_UNSIGNED)
+            }
+        };
+        let input = Vec::from_iter((0..shape.inputs()).map(byte));
+        let scale = 0.05 / f32::from(most);
+        let packed = PackedLayer::new(
+            shape,
+            weights[..].into(),
+            vec![7; channels],
+            vec![scale; channels],
+        );
+        assert_eq!(packed.fits_narrow, most == 10);
+
+        let naive = |index: usize| {
+            let (start, channel) = (shape.windows(1)[index / channels], index % channels);
+            let product = |k: usize| {
+                i32::from(input[start + k / shape.run() * shape.in_row() + k % shape.run()])
+                    * i32::from(weights[(k / 4 * channels + channel) * 4 + k % 4])
+            };
+            (7 + (0..shape.depth()).map(product).sum::<i32>()) as f32 * scale
+        };
+        let sums = Vec::from_iter((0..shape.outputs()).map(naive));
+        let activated =
+            |&sum: &f32| (sum.max(sum * layer.activation.negative_slope()).min(127.0) + 0.5) as u8;
+        let (windows, count) = (
+            Windows::new(&shape, shape.windows(1), shape.in_row()),
+            shape.side.pow(2),
+        );
+        for path in crate::simd::paths() {
+            let room = count.next_multiple_of(TILE_ROWS) * channels;
+            let (mut floats, mut bytes) = (vec![0.0; room], vec![0; room]);
+            packed.run::<f32>(path, &input, &windows, count, &mut floats);
+            packed.run::<u8>(path, &input, &windows, count, &mut bytes);
+            assert_eq!(floats[..sums.len()], sums, "{}", path.name);
+            assert!(
+                sums.iter()
+                    .map(activated)
+                    .eq(bytes[..sums.len()].iter().copied()),
+                "{}",
+                path.name
+            );
+        }
+    }
+}

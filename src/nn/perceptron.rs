@@ -105,23 +105,26 @@ impl<const INPUTS: usize> Perceptron<INPUTS> {
         self.outputs(simd, &self.units(simd, inputs), 1.0)[0]
     }
 
-    /// Runs sixteen sets of inputs at once, and adds `shares` of their units to `sums`.
+    /// The units for the inputs in one `lane`, of which those before `FIRST` are zero.
     #[inline(always)]
-    pub fn add_units<S: Simd>(
+    pub fn lane_units<S: Simd, const FIRST: usize>(
         &self,
         simd: S,
         inputs: &[f32x16<S>; INPUTS],
-        shares: f32x16<S>,
-        sums: &mut [f32x16<S>; HIDDEN],
-    ) {
-        for (unit, sum) in sums.iter_mut().enumerate() {
-            let (half, lane) = (unit / LANES, unit % LANES);
-            let mut value = f32x16::splat(simd, self.first_biases[half].0[lane]);
-            for (weights, &input) in self.first.iter().zip(inputs) {
-                value += input * weights[half].0[lane];
-            }
-            *sum += value.max(0.0) * shares;
+        lane: usize,
+    ) -> [f32x16<S>; 2] {
+        let mut units = [
+            self.first_biases[0].load(simd),
+            self.first_biases[1].load(simd),
+        ];
+        for (weights, input) in self.first[FIRST..].iter().zip(&inputs[FIRST..]) {
+            let input = input.as_slice()[lane % LANES];
+            units = [
+                units[0] + weights[0].load(simd) * input,
+                units[1] + weights[1].load(simd) * input,
+            ];
         }
+        [units[0].max(0.0), units[1].max(0.0)]
     }
 
     /// How the first output changes with each input.

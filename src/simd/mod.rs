@@ -123,3 +123,13 @@ macro_rules! vectorised {
     }};
 }
 pub(crate) use vectorised;
+
+#[test]
+fn the_path_in_use_is_the_first_or_the_one_asked_for() {
+    let names = Vec::from_iter(paths().iter().map(|path| path.name));
+    println!("paths: {}", names.join(" "));
+    let asked = std::env::var("MINUTIA_SIMD")
+        .ok()
+        .filter(|name| names.contains(&name.as_str()));
+    assert_eq!(path_name(), asked.as_deref().unwrap_or(names[0]));
+}
