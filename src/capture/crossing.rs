@@ -40,6 +40,16 @@ static FOURIER: LazyLock<Matrix> = LazyLock::new(|| {
     Matrix::new(Array2::from_shape_fn((SIDE, SIDE), value).view())
 });
 
+/// The frequencies across and down that, with the next ones, have ridges' waves between them.
+static BAND: LazyLock<Vec<(u8, u8)>> = LazyLock::new(|| {
+    let all =
+        (0..HALF as u8 - 1).flat_map(|across| (0..HALF as u8 - 1).map(move |down| (across, down)));
+    all.filter(|&(across, down)| {
+        WAVES.contains(&(f32::from(across) + 0.5).hypot(f32::from(down) + 0.5))
+    })
+    .collect()
+});
+
 /// The second peak's share of the power, averaged over the windows that lie on the finger.
 pub(super) fn crossing(scan: &Scan) -> f32 {
     let wave = &scan.halved;
@@ -89,17 +99,13 @@ fn second_peak(window: ArrayView2<f32>) -> f32 {
         }
     }
     // Four neighbouring frequencies together, since a peak falls between them.
-    let mut peaks = Vec::with_capacity(2 * HALF * HALF);
-    for (across, down) in
-        (0..HALF - 1).flat_map(|across| (0..HALF - 1).map(move |down| (across, down)))
-    {
-        let at = Complex32::new(across as f32 + 0.5, down as f32 + 0.5);
-        if WAVES.contains(&at.norm_sqr().sqrt()) {
-            let [rising, falling] = powers.each_ref().map(|powers| {
-                let (near, far) = (&powers[across], &powers[across + 1]);
-                near[down] + near[down + 1] + far[down] + far[down + 1]
-            });
-            peaks.extend([(rising, at), (falling, at.conj())]);
+    let mut peaks = Vec::with_capacity(2 * BAND.len());
+    for &(across, down) in BAND.iter() {
+        let at = Complex32::new(f32::from(across) + 0.5, f32::from(down) + 0.5);
+        let (across, down) = (usize::from(across), usize::from(down));
+        for (powers, at) in powers.iter().zip([at, at.conj()]) {
+            let (near, far) = (&powers[across], &powers[across + 1]);
+            peaks.push((near[down] + near[down + 1] + far[down] + far[down + 1], at));
         }
     }
     let first = peaks
@@ -107,18 +113,20 @@ fn second_peak(window: ArrayView2<f32>) -> f32 {
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(Complex32::ONE, |peak| peak.1);
     let inverse = first.inv();
-    let crosses = |&&(_, at): &&(f32, Complex32)| {
+    let crosses = |at: Complex32| {
         let ratio = at * inverse;
         ratio.im.powi(2) > LEAST_SINE.powi(2) * ratio.norm_sqr()
             && (MAX_RATIO.powi(-2)..MAX_RATIO.powi(2)).contains(&ratio.norm_sqr())
     };
     let total = 2.0 * sums.flatten().dot(&sums.flatten()) + f32::EPSILON;
-    peaks
-        .iter()
-        .filter(crosses)
-        .map(|peak| peak.0)
-        .fold(0.0, f32::max)
-        / total
+    let higher = |best: f32, &(power, at): &(f32, Complex32)| {
+        if power > best && crosses(at) {
+            power
+        } else {
+            best
+        }
+    };
+    peaks.iter().fold(0.0, higher) / total
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::flow::{BORDER, FOREGROUND, Flow, STEP};
 use crate::geometry::{Angle, Minutia};
 use crate::image::Frame;
 use crate::image::plane::{Plane, filter_row};
-use crate::simd::vectorised;
+use crate::simd::{lanes::ones, vectorised};
 
 /// The filter's period and the width of its Gaussian, in pixels at 500 dpi. The period is shorter
 /// than a ridge's: so narrow a filter still passes ridges, and it parts minutiae that lie close.
@@ -68,7 +68,6 @@ fn zeros<S: Simd>(simd: S, flow: &Flow) -> Vec<Minutia> {
     let fields = [&flow.doubled[0], &flow.doubled[1], &flow.coherence]
         .map(|field| field.filtered_across(&across));
     let (mut above, mut below) = (Row::new(width), Row::new(width));
-    let mut windings = vec![0; width];
     let mut found = Vec::new();
     let mut amplitude = Plane::zeros(width, height);
     for y in BORDER..height - BORDER {
@@ -99,10 +98,7 @@ fn zeros<S: Simd>(simd: S, flow: &Flow) -> Vec<Minutia> {
         {
             *amplitude = (real * real + imaginary * imaginary).sqrt();
         }
-        wind(simd, &above, &below, &mut windings);
-        for x in (BORDER..width - BORDER - 1).filter(|&x| windings[x] != 0) {
-            found.push(locate([&above, &below], x, y - 1, windings[x]));
-        }
+        wind(simd, [&above, &below], (y - 1, width), &mut found);
     }
     found.retain(|zero| support(&amplitude, zero) > LEAST_SUPPORT);
     for zero in &mut found {
@@ -196,16 +192,24 @@ fn cos_sin<S: Simd>(angle: S::f32s) -> (S::f32s, S::f32s) {
 /// The corners of the cell whose top left is `x`, clockwise, as (row, column).
 const CORNERS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 1), (1, 0)];
 
-/// How often the phase winds around each foreground cell between two rows.
+/// Adds a zero for each foreground cell between row `y` and the next, around which the phase winds.
 #[simd]
-fn wind<S: Simd>(simd: S, above: &Row, below: &Row, windings: &mut [i32]) {
+fn wind<S: Simd>(
+    simd: S,
+    [above, below]: [&Row; 2],
+    (y, width): (usize, usize),
+    found: &mut Vec<Minutia>,
+) {
     let lanes = S::f32s::LEN;
     let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-    for (block, windings) in windings.chunks_mut(lanes).enumerate() {
-        let x = block * lanes;
+    let end = width - BORDER - 1;
+    for x in (BORDER..end).step_by(lanes) {
         let load = |values: &[f32], column: usize| {
             S::f32s::from_slice(simd, &values[x + column..][..lanes])
         };
+        if !load(&above.coherence, 0).simd_gt(FOREGROUND).any_true() {
+            continue;
+        }
         let (mut corners, mut coherence) = ([(zero, zero); 4], one);
         for (corner, (row, column)) in corners.iter_mut().zip(CORNERS) {
             let row = [above, below][row];
@@ -226,10 +230,9 @@ fn wind<S: Simd>(simd: S, above: &Row, below: &Row, windings: &mut [i32]) {
             turns += (imaginary.simd_gt(0.0) ^ next_imaginary.simd_gt(0.0)).select(half_turn, zero);
         }
         let turns: S::i32s = coherence.simd_gt(FOREGROUND).select(turns, zero).to_int();
-        windings
-            .iter_mut()
-            .zip(turns.as_slice())
-            .for_each(|(winding, &turns)| *winding = turns);
+        for lane in ones((!turns.simd_eq(0)).to_bitmask()).take_while(|lane| x + lane < end) {
+            found.push(locate([above, below], x + lane, y, turns[lane]));
+        }
     }
 }
 

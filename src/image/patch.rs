@@ -179,9 +179,11 @@ fn sample<S: Simd>(simd: S, wave: &Wave, grid: &Grid, frame: &Frame, out: &mut [
             (y - row.to_float::<f32x16<S>>()).store_slice(&mut down[i]);
             ((row * stride + column) << 1).store_slice(&mut cells[i]);
         }
-        for cell in &mut cells.as_flattened_mut()[..u.len()] {
-            let at = (*cell as u32 as usize).min(last);
-            *cell = bytemuck::pod_read_unaligned(&bytes[at..at + 4]);
+        for cells in &mut cells[..u.len() / LANES] {
+            for cell in cells {
+                let at = (*cell as u32 as usize).min(last);
+                *cell = bytemuck::pod_read_unaligned(&bytes[at..at + 4]);
+            }
         }
         for (i, out) in out.chunks_mut(LANES).enumerate() {
             let cell = i32x16::from_slice(simd, &cells[i]);

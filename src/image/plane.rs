@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 use super::taps::Taps;
 use crate::simd::{transpose::transpose, vectorised};
 
-/// The fewest rows that fill [`filter_row`]'s widest block once they are transposed.
+/// The fewest rows that fill one of [`filter_row`]'s blocks once they are transposed.
 pub(super) const BAND_ROWS: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -186,14 +186,25 @@ pub(super) fn filter_rows<T: Copy>(
     (taps, first): (&Taps, usize),
     out: &mut [f32],
 ) {
-    let rows = (first..taps.outputs()).zip(out.chunks_exact_mut(width));
-    vectorised!(simd => for (y, row) in rows {
+    vectorised!(simd => filter_each(simd, values, width, read, (taps, first), out));
+}
+
+#[simd]
+fn filter_each<S: Simd, T: Copy>(
+    simd: S,
+    values: &[T],
+    width: usize,
+    read: impl Fn(T) -> f32 + Copy,
+    (taps, first): (&Taps, usize),
+    out: &mut [f32],
+) {
+    for (y, row) in (first..taps.outputs()).zip(out.chunks_exact_mut(width)) {
         filter_row(simd, values, read, taps.of(y), row);
-    });
+    }
 }
 
 /// One output row: the weighted sum of the rows of `values` from `first` on.
-#[simd]
+#[inline(always)]
 pub(crate) fn filter_row<S: Simd, T: Copy>(
     simd: S,
     values: &[T],
@@ -203,7 +214,11 @@ pub(crate) fn filter_row<S: Simd, T: Copy>(
 ) {
     let (width, lanes) = (out.len(), S::f32s::LEN);
     let rows = &values[first * width..][..weights.len() * width];
-    if width < 2 * lanes {
+    if width >= 4 * lanes {
+        filter_blocks::<S, T, 4>(simd, rows, read, weights, out);
+    } else if width >= 2 * lanes {
+        filter_blocks::<S, T, 2>(simd, rows, read, weights, out);
+    } else {
         for (x, out) in out.iter_mut().enumerate() {
             *out = rows
                 .chunks_exact(width)
@@ -211,22 +226,34 @@ pub(crate) fn filter_row<S: Simd, T: Copy>(
                 .map(|(row, weight)| read(row[x]) * weight)
                 .sum();
         }
-        return;
     }
-    // The last block overlaps its neighbour, so that none is partial.
-    for x in (0..width)
-        .step_by(2 * lanes)
-        .map(|x| x.min(width - 2 * lanes))
-    {
-        let mut sums = [S::f32s::splat(simd, 0.0); 2];
+}
+
+/// In blocks of so many `VECTORS`. The last overlaps its neighbour, so that none is partial.
+#[inline(always)]
+fn filter_blocks<S: Simd, T: Copy, const VECTORS: usize>(
+    simd: S,
+    rows: &[T],
+    read: impl Fn(T) -> f32 + Copy,
+    weights: &[f32],
+    out: &mut [f32],
+) {
+    let (width, lanes) = (out.len(), S::f32s::LEN);
+    for block in 0..width.div_ceil(VECTORS * lanes) {
+        let x = (block * VECTORS * lanes).min(width - VECTORS * lanes);
+        let mut sums = [S::f32s::splat(simd, 0.0); VECTORS];
         for (k, &weight) in weights.iter().enumerate() {
-            let block = &rows[k * width + x..][..2 * lanes];
-            for (sum, half) in sums.iter_mut().zip(block.chunks_exact(lanes)) {
-                *sum = S::f32s::from_fn(simd, |i| read(half[i])).mul_add(weight, *sum);
+            let block = &rows[k * width + x..][..VECTORS * lanes];
+            for (sum, part) in sums.iter_mut().zip(block.chunks_exact(lanes)) {
+                *sum = S::f32s::from_fn(simd, |i| read(part[i])).mul_add(weight, *sum);
             }
         }
-        sums[0].store_slice(&mut out[x..][..lanes]);
-        sums[1].store_slice(&mut out[x + lanes..][..lanes]);
+        for (sum, out) in sums
+            .iter()
+            .zip(out[x..][..VECTORS * lanes].chunks_exact_mut(lanes))
+        {
+            sum.store_slice(out);
+        }
     }
 }
 
