@@ -6,16 +6,22 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
 use num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Angle;
+use crate::simd::{LANES, vectorised};
 
 const SIDE: usize = Enhancer::SIDE;
 const SAMPLES: usize = SIDE * SIDE;
 /// A real block's spectrum is symmetric, and the band ends before this horizontal frequency.
 const KEPT: usize = 12;
+const FREQUENCIES: usize = KEPT * SIDE;
+/// Rows this far apart are transformed together, as real and imaginary parts.
+const HALF: usize = SIDE / 2;
 /// The band's edges, in pixels at 500 dpi.
 const SHORTEST_PERIOD: f32 = 5.0;
 const LONGEST_PERIOD: f32 = 16.0;
@@ -31,10 +37,14 @@ pub struct Enhancer {
     forward: Arc<dyn Fft<f32>>,
     inverse: Arc<dyn Fft<f32>>,
     window: Vec<f32>,
-    /// For each kept frequency, the band's gain, and `e²ⁱᵠ` of the direction `φ` of its stripes.
-    band: Vec<f32>,
-    stripes: Vec<Complex32>,
+    /// For each kept frequency, the band's gain, and the two parts of `e²ⁱᵠ` of the direction `φ` of
+    /// its stripes.
+    band: Spectrum,
+    stripes: [Spectrum; 2],
 }
+
+/// A value for each kept frequency: a row for each horizontal one.
+type Spectrum = [f32; FREQUENCIES];
 
 impl Enhancer {
     /// Samples along a block's side.
@@ -43,7 +53,7 @@ impl Enhancer {
     /// For samples that lie `spacing` pixels apart at 500 dpi: 0.75 to 1.5.
     pub fn new(spacing: f32) -> Result<Self> {
         check_range("the spacing", spacing, 0.75..=1.5)?;
-        let frequencies = (0..KEPT * SIDE).map(|index| {
+        let frequencies: [Complex32; FREQUENCIES] = std::array::from_fn(|index| {
             let down = ((index + SIDE / 2) % SIDE) as f32 - (SIDE / 2) as f32;
             Complex32::new((index / SIDE) as f32, -down) / (SIDE as f32 * spacing)
         });
@@ -51,6 +61,7 @@ impl Enhancer {
         let band = |f: Complex32| {
             edge(f.norm() * SHORTEST_PERIOD) * edge(1.0 / (f.norm() * LONGEST_PERIOD))
         };
+        let stripes = frequencies.map(|f| -(f * f) / f.norm_sqr().max(f32::MIN_POSITIVE));
         let mut planner = FftPlanner::new();
         Ok(Self {
             forward: planner.plan_fft_forward(SIDE),
@@ -58,10 +69,8 @@ impl Enhancer {
             window: (0..SAMPLES)
                 .map(|i| fade(i % SIDE) * fade(i / SIDE))
                 .collect(),
-            band: frequencies.clone().map(band).collect(),
-            stripes: frequencies
-                .map(|f| -Complex32::cis(2.0 * f.arg()))
-                .collect(),
+            band: frequencies.map(band),
+            stripes: [stripes.map(|turn| turn.re), stripes.map(|turn| turn.im)],
         })
     }
 
@@ -72,114 +81,156 @@ impl Enhancer {
     pub fn enhance(&self, blocks: &mut [f32], ridges: Option<Angle>) -> Result<()> {
         let is_finite =
             |sum: f32| sum.is_finite() && ridges.is_none_or(|angle| angle.radians().is_finite());
-        if !blocks.len().is_multiple_of(SAMPLES) || !is_finite(power(blocks)) {
+        if !blocks.len().is_multiple_of(SAMPLES)
+            || !is_finite(vectorised!(simd => dot(simd, blocks, blocks)))
+        {
             let message = format!("enhancement needs finite numbers, in blocks of {SIDE}x{SIDE}");
             return Err(Error::InvalidArgument(message));
         }
-        let given = ridges.map(|angle| self.filter(Complex32::cis(2.0 * angle.radians())));
+        let given = ridges.map(|angle| Complex32::cis(2.0 * angle.radians()));
         let mut work = Work::new(self);
         for block in blocks.as_chunks_mut().0 {
-            self.enhance_block(block, given.as_ref(), &mut work);
+            vectorised!(simd => enhance_block(simd, self, block, given, &mut work));
         }
         Ok(())
     }
 
-    /// `H` for ridges whose doubled direction is that of `flow`. The shorter `flow` is than 1, the
-    /// more the other directions pass.
-    fn filter(&self, flow: Complex32) -> [f32; KEPT * SIDE] {
-        let coherence = flow.norm();
-        let flow = flow.conj() / coherence.max(f32::MIN_POSITIVE);
-        std::array::from_fn(|index| {
-            let agreement = 0.5 + 0.5 * (self.stripes[index] * flow).re;
-            self.band[index] * (1.0 - coherence + coherence * agreement.powi(DIRECTION_POWER))
-        })
-    }
-
     /// The mean of `e²ⁱᵠ` over the band, weighted by power.
-    fn flow(&self, spectrum: &[Complex32]) -> Complex32 {
-        let (mut sum, mut total) = (Complex32::ZERO, f32::MIN_POSITIVE);
-        for (index, value) in spectrum.iter().enumerate() {
-            let power = value.norm_sqr() * self.band[index].powi(2) * copies(index);
-            sum += self.stripes[index] * power;
-            total += power;
+    #[inline(always)]
+    fn flow<S: Simd>(&self, simd: S, powers: &Spectrum) -> Complex32 {
+        let mut passed = *powers;
+        for (index, passed) in passed.iter_mut().enumerate() {
+            *passed *= self.band[index].powi(2) * copies(index);
         }
-        sum / total
+        let sum = Complex32::new(
+            dot(simd, &passed, &self.stripes[0]),
+            dot(simd, &passed, &self.stripes[1]),
+        );
+        sum / (dot(simd, &passed, &[1.0; FREQUENCIES]) + f32::MIN_POSITIVE)
     }
 
-    fn enhance_block(
+    /// Turns `F` into `F H |F H|`, for ridges whose doubled direction is that of `flow`, or else
+    /// the block's own. The shorter that is than 1, the more the other directions pass.
+    #[inline(always)]
+    fn filter<S: Simd>(
         &self,
-        block: &mut [f32; SAMPLES],
-        given: Option<&[f32; KEPT * SIDE]>,
-        work: &mut Work,
+        simd: S,
+        spectrum: &mut [Complex32; FREQUENCIES],
+        flow: Option<Complex32>,
     ) {
-        let Work {
-            rows,
-            spectrum,
-            scratch,
-        } = work;
-        for (value, weight) in block.iter_mut().zip(&self.window) {
-            *value *= weight;
+        let mut powers = [0.0; FREQUENCIES];
+        for (power, value) in powers.iter_mut().zip(&*spectrum) {
+            *power = value.norm_sqr();
         }
-        let strength = power(block).sqrt();
-        if strength < f32::EPSILON {
-            return;
+        let flow = match flow {
+            Some(given) => given,
+            None => self.flow(simd, &powers),
+        };
+        let coherence = flow.norm();
+        let flow = flow / coherence.max(f32::MIN_POSITIVE);
+        for (index, value) in spectrum.iter_mut().enumerate() {
+            let agreement =
+                0.5 + 0.5 * (self.stripes[0][index] * flow.re + self.stripes[1][index] * flow.im);
+            let gain =
+                self.band[index] * (1.0 - coherence + coherence * agreement.powi(DIRECTION_POWER));
+            *value *= gain * gain * powers[index].sqrt() * copies(index);
         }
-        let scale = strength.recip();
-        for (out, value) in rows.iter_mut().zip(&*block) {
-            *out = (value * scale).into();
-        }
-        self.forward.process_with_scratch(rows, scratch);
-        for (y, row) in rows.as_chunks::<SIDE>().0.iter().enumerate() {
-            (0..KEPT).for_each(|x| spectrum[x * SIDE + y] = row[x]);
-        }
-        self.forward.process_with_scratch(spectrum, scratch);
-
-        let filter = given
-            .copied()
-            .unwrap_or_else(|| self.filter(self.flow(spectrum)));
-        for (index, (value, gain)) in spectrum.iter_mut().zip(filter).enumerate() {
-            *value *= gain * gain * value.norm_sqr().sqrt() * copies(index);
-        }
-
-        self.inverse.process_with_scratch(spectrum, scratch);
-        for (y, row) in rows.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            (0..KEPT).for_each(|x| row[x] = spectrum[x * SIDE + y]);
-            row[KEPT..].fill(Complex32::ZERO);
-        }
-        self.inverse.process_with_scratch(rows, scratch);
-        for (out, value) in block.iter_mut().zip(rows) {
-            *out = value.re;
-        }
-        let gain = strength / power(block).sqrt().max(f32::EPSILON);
-        block.iter_mut().for_each(|value| *value *= gain);
     }
 }
 
+#[simd]
+fn enhance_block<S: Simd>(
+    simd: S,
+    enhancer: &Enhancer,
+    block: &mut [f32; SAMPLES],
+    flow: Option<Complex32>,
+    Work {
+        rows,
+        spectrum,
+        scratch,
+    }: &mut Work,
+) {
+    for (value, weight) in block.iter_mut().zip(&enhancer.window) {
+        *value *= weight;
+    }
+    let strength = dot(simd, block, block).sqrt();
+    if strength < f32::EPSILON {
+        return;
+    }
+    let (scale, (upper, lower)) = (strength.recip(), block.split_at_mut(HALF * SIDE));
+    for ((out, &upper), &lower) in rows.iter_mut().zip(&*upper).zip(&*lower) {
+        *out = Complex32::new(upper, lower) * scale;
+    }
+    enhancer.forward.process_with_scratch(rows, scratch);
+    for (y, row) in rows.as_chunks::<SIDE>().0.iter().enumerate() {
+        for x in 0..KEPT {
+            let (own, mirrored) = (row[x], row[(SIDE - x) % SIDE].conj());
+            spectrum[x * SIDE + y] = own + mirrored;
+            spectrum[x * SIDE + y + HALF] = times_i(mirrored - own);
+        }
+    }
+    enhancer.forward.process_with_scratch(spectrum, scratch);
+    enhancer.filter(simd, spectrum, flow);
+    enhancer.inverse.process_with_scratch(spectrum, scratch);
+    for (y, row) in rows.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        row[KEPT..=SIDE - KEPT].fill(Complex32::ZERO);
+        row[0] = Complex32::new(spectrum[y].re, spectrum[y + HALF].re) * 2.0;
+        for x in 1..KEPT {
+            let (upper, lower) = (
+                spectrum[x * SIDE + y],
+                times_i(spectrum[x * SIDE + y + HALF]),
+            );
+            (row[x], row[SIDE - x]) = (upper + lower, (upper - lower).conj());
+        }
+    }
+    enhancer.inverse.process_with_scratch(rows, scratch);
+    for ((value, upper), lower) in rows.iter().zip(upper).zip(lower) {
+        (*upper, *lower) = (value.re, value.im);
+    }
+    let gain = strength / dot(simd, block, block).sqrt().max(f32::EPSILON);
+    block.iter_mut().for_each(|value| *value *= gain);
+}
+
 struct Work {
-    rows: [Complex32; SAMPLES],
-    /// Transposed: a row for each horizontal frequency.
-    spectrum: [Complex32; KEPT * SIDE],
+    rows: [Complex32; HALF * SIDE],
+    spectrum: [Complex32; FREQUENCIES],
     scratch: Vec<Complex32>,
 }
 
 impl Work {
     fn new(enhancer: &Enhancer) -> Self {
         Self {
-            rows: [Complex32::ZERO; SAMPLES],
-            spectrum: [Complex32::ZERO; KEPT * SIDE],
+            rows: [Complex32::ZERO; HALF * SIDE],
+            spectrum: [Complex32::ZERO; FREQUENCIES],
             scratch: vec![Complex32::ZERO; enhancer.forward.get_inplace_scratch_len()],
         }
     }
 }
 
+#[inline(always)]
+fn times_i(value: Complex32) -> Complex32 {
+    Complex32::new(-value.im, value.re)
+}
+
 /// A kept frequency also stands for its mirror image, unless that is kept too.
+#[inline(always)]
 fn copies(index: usize) -> f32 {
     if index < SIDE { 1.0 } else { 2.0 }
 }
 
-fn power(values: &[f32]) -> f32 {
-    let values = ndarray::aview1(values);
-    values.dot(&values)
+/// Of whole rows.
+#[simd]
+fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [f32x16::splat(simd, 0.0); SIDE / LANES];
+    for (a, b) in a.chunks_exact(SIDE).zip(b.chunks_exact(SIDE)) {
+        for (sum, (a, b)) in sums
+            .iter_mut()
+            .zip(a.chunks_exact(LANES).zip(b.chunks_exact(LANES)))
+        {
+            *sum += f32x16::from_slice(simd, a) * f32x16::from_slice(simd, b);
+        }
+    }
+    (sums[0] + sums[1]).reduce_sum()
 }
 
 /// The weight of a block's row or column `at`.
