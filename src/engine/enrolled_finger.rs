@@ -172,6 +172,17 @@ impl EnrolledFinger {
         tried.map(score).collect()
     }
 
+    /// The minutiae of its largest mosaic, by which it is compared with whole prints.
+    #[cfg(feature = "registry")]
+    pub(crate) fn template(&self) -> Option<crate::matching::Template> {
+        let largest = self
+            .enrolment
+            .mosaics
+            .iter()
+            .max_by_key(|mosaic| mosaic.area())?;
+        crate::matching::Template::selected(&largest.minutiae(), crate::geometry::STANDARD_DPI).ok()
+    }
+
     /// From 0 to 1: how much skin it holds, of the square centimetre that most touches fall on.
     pub fn completeness(&self) -> f32 {
         (self.enrolment.area() as f32 / COMPLETE_AREA).min(1.0)

@@ -7,7 +7,7 @@ use super::index::{Index, finger_of};
 use super::registry::Registry;
 use super::tables::{Row, Tables};
 use crate::error::Result;
-use crate::gallery::{DedupeOptions, Pair, Threshold};
+use crate::gallery::{DedupeOptions, Pair, SearchOptions, Threshold};
 
 impl Registry {
     /// The pairs of people who match, each once, in the order of their ids. The score is that of a
@@ -46,13 +46,24 @@ impl Registry {
         for Pair { ids, score } in self.named(leads)? {
             likely.insert(Pair::new(ids.map(|id| &owners[&finger_of(id)]), score).ids);
         }
-        let touched = Vec::from_iter(index.touched.numbers().map(|finger| &owners[&finger]));
-        for (place, &later) in touched.iter().enumerate() {
-            likely.extend(
-                touched[..place]
-                    .iter()
-                    .map(|&earlier| Pair::new([earlier, later], 0.0).ids),
-            );
+        let touched = self.named(index.touched.templates(&self.engine))?;
+        let search = SearchOptions {
+            threshold: Threshold::Score(least / fingers),
+            ..SearchOptions::default()
+        };
+        for (place, &(later, template)) in touched.iter().enumerate() {
+            let hits = template.map(|template| index.gallery.search(template, &search));
+            let wholes = self
+                .named(hits.transpose())?
+                .into_iter()
+                .flatten()
+                .map(|hit| finger_of(hit.id));
+            let others = touched[..place]
+                .iter()
+                .map(|earlier| earlier.0)
+                .chain(wholes);
+            likely
+                .extend(others.map(|other| Pair::new([&owners[&other], &owners[&later]], 0.0).ids));
         }
         let mut pairs = Vec::new();
         for [a, b] in likely.into_iter().filter(|[a, b]| a != b) {

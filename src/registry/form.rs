@@ -1,5 +1,6 @@
 //! The forms that a print takes in a registry, and the scores between them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::engine::{Engine, EnrolledFinger, Touch};
@@ -19,6 +20,14 @@ impl Form {
             Self::Template(template) => Some(template),
             Self::Touch(_, template) => template.as_deref(),
             Self::Touches(_) => None,
+        }
+    }
+
+    /// What it is compared with a whole print by.
+    pub fn minutiae(&self) -> Option<Cow<'_, Template>> {
+        match self {
+            Self::Touches(finger) => finger.template().map(Cow::Owned),
+            _ => self.template().map(Cow::Borrowed),
         }
     }
 
@@ -42,9 +51,9 @@ impl Form {
                 ]
             }
             _ => Vec::from_iter(
-                self.template()
-                    .zip(other.template())
-                    .map(|(a, b)| engine.score(a, b)),
+                self.minutiae()
+                    .zip(other.minutiae())
+                    .map(|(a, b)| engine.score(&a, &b)),
             ),
         }
     }

@@ -156,10 +156,14 @@ impl Leads {
                     .filter(|&(_, score)| score >= least)
                     .map(|(number, score)| (number, place, score)),
             );
-            for template in finger.impressions.iter().filter_map(Impression::template) {
+            for template in finger
+                .impressions
+                .iter()
+                .filter_map(|one| one.form.minutiae())
+            {
                 let hits = index
                     .gallery
-                    .search_part(template, options)?
+                    .search_part(&template, options)?
                     .best(most, least);
                 all.extend(hits.iter().map(|hit| (finger_of(hit.id), place, hit.score)));
             }

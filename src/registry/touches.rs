@@ -9,6 +9,7 @@ use super::impression::Impression;
 use crate::engine::{Engine, EnrolledFinger};
 use crate::error::{Error, Result};
 use crate::fault::Fault;
+use crate::matching::Template;
 
 /// A finger of touches is at least this complete: more than one small touch gives.
 const LEAST_COMPLETENESS: f32 = 0.3;
@@ -51,39 +52,87 @@ pub(super) fn check_complete(finger: &Finger) -> Result<()> {
 
 /// A registry's fingers of touches by their numbers. They have no codes, so a search tries each.
 #[derive(Default)]
-pub(super) struct Touched(BTreeMap<i64, (Vec<u8>, OnceLock<Finger>)>);
+pub(super) struct Touched(BTreeMap<i64, Stored>);
+
+#[derive(Default)]
+struct Stored {
+    bytes: Vec<u8>,
+    ready: OnceLock<Finger>,
+    /// Its minutiae alone, which is all that a whole print needs; none if they are too few.
+    minutiae: OnceLock<Option<Finger>>,
+}
+
+impl Stored {
+    fn finger(&self, engine: &Engine) -> Result<Finger> {
+        match self.ready.get() {
+            Some(finger) => Ok(finger.clone()),
+            None => Ok(Finger::of(
+                EnrolledFinger::from_bytes_with(&self.bytes, engine.clone())?.into(),
+            )),
+        }
+    }
+
+    fn minutiae(&self, engine: &Engine) -> Result<Option<&Finger>> {
+        if let Some(minutiae) = self.minutiae.get() {
+            return Ok(minutiae.as_ref());
+        }
+        let template = self
+            .finger(engine)?
+            .touches()
+            .and_then(EnrolledFinger::template);
+        let finger = || template.map(|template| Finger::of(template.into()));
+        Ok(self.minutiae.get_or_init(finger).as_ref())
+    }
+}
 
 impl Touched {
     pub fn insert(&mut self, number: i64, bytes: &[u8]) {
-        self.0.insert(number, (bytes.to_vec(), OnceLock::new()));
+        self.0.insert(
+            number,
+            Stored {
+                bytes: bytes.to_vec(),
+                ..Stored::default()
+            },
+        );
     }
 
     pub fn remove(&mut self, number: i64) {
         self.0.remove(&number);
     }
 
-    pub fn numbers(&self) -> impl Iterator<Item = i64> {
-        self.0.keys().copied()
+    /// Each finger's number, and its template if it has the minutiae for one.
+    pub fn templates(&self, engine: &Engine) -> Result<Vec<(i64, Option<&Template>)>> {
+        let mut templates = Vec::new();
+        for (&number, stored) in &self.0 {
+            let minutiae = stored.minutiae(engine)?;
+            templates.push((
+                number,
+                minutiae.and_then(|finger| finger.impressions[0].template()),
+            ));
+        }
+        Ok(templates)
     }
 
-    /// Each finger's number, and its score for `probe`; none if that has no touches.
+    /// Each finger's number, and its score for `probe`.
     pub fn scores(&self, probe: &Finger, engine: &Engine) -> Result<Vec<(i64, f32)>> {
-        let mut scores = Vec::new();
-        if probe
+        let is_whole = probe
             .impressions
             .iter()
-            .all(|one| matches!(one.form, Form::Template(_)))
-        {
-            return Ok(scores);
-        }
-        for (&number, (bytes, ready)) in &self.0 {
-            let finger = match ready.get() {
-                Some(finger) => finger.clone(),
-                None => Finger::of(EnrolledFinger::from_bytes_with(bytes, engine.clone())?.into()),
-            };
+            .all(|one| matches!(one.form, Form::Template(_)));
+        let mut scores = Vec::new();
+        for (&number, stored) in &self.0 {
+            if is_whole {
+                scores.extend(
+                    stored
+                        .minutiae(engine)?
+                        .map(|finger| (number, probe.score(finger, engine))),
+                );
+                continue;
+            }
+            let finger = stored.finger(engine)?;
             scores.push((number, probe.score(&finger, engine)));
             if scores.len() <= KEPT_READY {
-                ready.get_or_init(|| finger);
+                stored.ready.get_or_init(|| finger);
             }
         }
         Ok(scores)

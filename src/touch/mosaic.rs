@@ -236,6 +236,40 @@ impl Mosaic {
         self.canvas.area
     }
 
+    /// The minutiae of all its pieces, each once, and doubted as far as other pieces do not show it.
+    #[cfg(feature = "registry")]
+    pub fn minutiae(&self) -> Vec<crate::geometry::Minutia> {
+        use crate::geometry::{Angle, Minutia, Tolerance};
+        let placed = |&(Pose { at, heading }, quality): &(Pose, f32)| Minutia {
+            quality,
+            ..Minutia::new(at.re, at.im, Angle::of_step(heading.re, heading.im))
+        };
+        let mut all = Vec::from_iter(
+            self.pieces
+                .iter()
+                .flat_map(|piece| &piece.minutiae)
+                .map(placed),
+        );
+        all.sort_by(|a, b| a.quality.total_cmp(&b.quality));
+        let mut distinct = Vec::new();
+        while let Some(best) = all.pop() {
+            let is_same = |other: &mut Minutia| {
+                Tolerance::SAME_MINUTIA.holds(&best, other, crate::geometry::STANDARD_DPI)
+            };
+            let total = best.quality
+                + all
+                    .extract_if(.., is_same)
+                    .map(|same| same.quality)
+                    .sum::<f32>();
+            let depth = self.depth(Complex32::new(best.x, best.y)).max(1);
+            distinct.push(Minutia {
+                quality: (total / depth as f32).min(best.quality),
+                ..best
+            });
+        }
+        distinct
+    }
+
     /// How many pieces show this point.
     pub fn depth(&self, at: Complex32) -> usize {
         self.pieces.iter().filter(|piece| piece.covers(at)).count()

@@ -95,6 +95,30 @@ fn anothers_finger_and_too_little_of_one_are_refused() {
 }
 
 #[test]
+fn a_finger_of_touches_and_its_whole_print_know_each_other() {
+    let (_folder, _, registry) = new_registry();
+    let touched = |finger| touches(&registry, (finger, 1), &CORNERS);
+    registry.enrol("ann", touched(1)).unwrap();
+    registry.enrol("bob", [print(2, 2)]).unwrap();
+    assert!(registry.check("ann", [print(1, 2)]).unwrap().is_match(1e-4));
+    assert!(!registry.check("ann", [print(3, 2)]).unwrap().is_match(1e-4));
+    assert_eq!(found(&registry, vec![print(1, 2).into()]), ["ann"]);
+    for (id, again, owner) in [
+        ("eve", vec![print(1, 2).into()], "ann"),
+        ("flo", touched(2), "bob"),
+    ] {
+        let refusal = registry.enrol(id, &again);
+        assert!(matches!(refusal, Err(Error::DuplicateFinger { person, .. }) if person == owner));
+        registry.enrol_with(id, again, &unchecked()).unwrap();
+    }
+    let pairs = registry.dedupe(&DedupeOptions::default()).unwrap();
+    assert_eq!(
+        Vec::from_iter(pairs.into_iter().map(|pair| pair.ids)),
+        [["ann", "eve"], ["bob", "flo"]]
+    );
+}
+
+#[test]
 fn later_touches_join_their_finger_and_an_export_brings_it_back() {
     let (folder, _, registry) = new_registry();
     for corners in [&CORNERS[..2], &CORNERS[1..], &CORNERS[..]] {
