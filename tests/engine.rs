@@ -15,8 +15,13 @@ fn changed(bytes: &[u8], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
     body
 }
 
+/// Not the embedded one, which has its teacher's id.
+fn own_texture() -> TextureModel {
+    TextureModel::from_bytes(include_bytes!("golden/v1/models/texture.model")).unwrap()
+}
+
 fn texture_with_spacing(spacing: f32) -> TextureModel {
-    let bytes = TextureModel::embedded().to_bytes();
+    let bytes = own_texture().to_bytes();
     TextureModel::from_bytes(&changed(&bytes, |description| {
         description[2..6].copy_from_slice(&spacing.to_le_bytes())
     }))
@@ -27,11 +32,11 @@ fn texture_with_spacing(spacing: f32) -> TextureModel {
 fn a_files_own_grid_is_used_and_changes_its_id() {
     let (print, wider) = (Finger::new(1).print(0), texture_with_spacing(2.5));
     let ridges = minutia::image::Ridges::new(&print.image);
-    let embedded = TextureModel::embedded();
-    assert_ne!(wider.id(), embedded.id());
+    let own = own_texture();
+    assert_ne!(wider.id(), own.id());
     assert_ne!(
         wider.describe(&ridges, &print.minutiae),
-        embedded.describe(&ridges, &print.minutiae)
+        own.describe(&ridges, &print.minutiae)
     );
 }
 

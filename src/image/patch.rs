@@ -181,7 +181,9 @@ fn sample<S: Simd>(simd: S, wave: &Wave, grid: &Grid, frame: &Frame, out: &mut [
         }
         for cells in &mut cells[..u.len() / LANES] {
             for cell in cells {
-                let at = (*cell as u32 as usize).min(last);
+                let at = *cell as u32 as usize;
+                // A branch, and not a minimum: that would compile to gathers, which are slower.
+                assert!(at <= last);
                 *cell = bytemuck::pod_read_unaligned(&bytes[at..at + 4]);
             }
         }

@@ -54,6 +54,17 @@ pub(crate) struct Peaks<S: Simd> {
     pub rows: [f32; MAX_TEMPLATE_MINUTIAE],
 }
 
+impl<S: Simd> Peaks<S> {
+    /// Those of an empty table.
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self {
+            columns: [[f32x16::splat(simd, NO_COSINE); 2]; MAX_BLOCKS],
+            rows: [NO_COSINE; MAX_TEMPLATE_MINUTIAE],
+        }
+    }
+}
+
 /// Lower than any cosine.
 pub(crate) const NO_COSINE: f32 = -8.0;
 
@@ -130,14 +141,19 @@ impl Descriptors {
     }
 }
 
-/// Computes every cosine, and keeps only the peaks.
+/// Computes every cosine, and keeps only the `peaks`, which start as new.
 #[simd]
-pub(crate) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) -> Peaks<S> {
+pub(crate) fn find_peaks<S: DotBytes>(
+    simd: S,
+    down: &Descriptors,
+    across: &Descriptors,
+    peaks: &mut Peaks<S>,
+) {
     let lowest = f32x16::splat(simd, NO_COSINE);
-    let mut peaks = Peaks {
-        columns: [[lowest; 2]; MAX_BLOCKS],
-        rows: [NO_COSINE; MAX_TEMPLATE_MINUTIAE],
-    };
+    for columns in &across.columns {
+        fetch(bytemuck::cast_slice(columns.values.as_flattened()));
+    }
+    fetch(down.rows.as_flattened());
     for (tile, rows) in down.rows.as_chunks::<TILE_ROWS>().0.iter().enumerate() {
         let first = tile * TILE_ROWS;
         let own = &down.columns[first / LANES];
@@ -145,7 +161,7 @@ pub(crate) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descripto
         let floors = &own.floors.0[first % LANES..][..TILE_ROWS];
         let mut row_peaks = [lowest; TILE_ROWS];
         for (columns, [best, second]) in across.columns.iter().zip(&mut peaks.columns) {
-            let dots = safely!(simd, down.are_small && across.are_small, dot => dot_tile(dot, rows, columns));
+            let dots = safely!(simd, down.are_small && across.are_small => dot_tile(simd, rows, columns));
             for row in 0..TILE_ROWS {
                 let cosines = f32x16::load_array_ref(simd, &dots[row])
                     * scales[row]
@@ -161,14 +177,21 @@ pub(crate) fn peaks<S: DotBytes>(simd: S, down: &Descriptors, across: &Descripto
             *peak = lanes.reduce_max();
         }
     }
-    peaks
+}
+
+/// Reads a byte of each cache line, so that all come from memory together and not one by one.
+#[inline(always)]
+fn fetch(bytes: &[u8]) {
+    let lines = bytes.as_chunks::<64>().0.iter();
+    std::hint::black_box(lines.fold(0, |all, line| all | line[0]));
 }
 
 /// Each descriptor's highest cosine with another, and 0 in unused lanes.
 #[simd]
 pub(crate) fn sameness<S: DotBytes>(simd: S, descriptors: &Descriptors) -> Vec<Lanes> {
-    let columns = peaks(simd, descriptors, descriptors).columns;
-    let used = columns[..descriptors.columns.len()].iter();
+    let mut peaks = Peaks::new(simd);
+    find_peaks(simd, descriptors, descriptors, &mut peaks);
+    let used = peaks.columns[..descriptors.columns.len()].iter();
     used.map(|[_, second]| Lanes(*second.max(0.0))).collect()
 }
 
@@ -202,7 +225,8 @@ fn peaks_on_every_path_are_those_of_the_whole_table() {
     use crate::simd::{levels, vectorised};
 
     fn check<S: DotBytes>(simd: S, down: &Descriptors, across: &Descriptors) {
-        let peaks = peaks(simd, down, across);
+        let mut peaks = Peaks::new(simd);
+        find_peaks(simd, down, across, &mut peaks);
         for column in 0..across.count {
             let mut rows: Vec<usize> = (0..down.count).collect();
             let cosine = |row| down.cosine(row, across, column);

@@ -48,12 +48,13 @@ const fn over_neighbourhood(layers: &'static [Layer]) -> Architecture {
     }
 }
 
-fn describe(architectures: [&Architecture; 2]) -> Vec<u8> {
+fn describe(architectures: [&Architecture; 2], teacher: Option<u32>) -> Vec<u8> {
     described(|description| {
         description.value(NEIGHBOURHOOD_VERSION);
         for architecture in architectures {
             architecture.write(description);
         }
+        teacher.iter().for_each(|&id| description.value(id));
     })
 }
 
@@ -69,18 +70,21 @@ fn read_network(description: &mut Reader, weights: &mut Reader, outputs: usize) 
 #[derive(Clone)]
 pub struct GeometryModel {
     weigher: Network,
-    describer: Network,
+    pub(crate) describer: Network,
+    /// The id of the model whose descriptors it was taught to give.
+    teacher: Option<u32>,
     id: u32,
 }
 
 impl GeometryModel {
     #[cfg(feature = "train")]
-    pub(crate) fn new(weigher: Network, describer: Network) -> Result<Self> {
+    pub(crate) fn new(weigher: Network, describer: Network, teacher: Option<u32>) -> Result<Self> {
         // The id is that of the file.
         Self::from_bytes(
             &Self {
                 weigher,
                 describer,
+                teacher,
                 id: 0,
             }
             .to_bytes(),
@@ -90,27 +94,34 @@ impl GeometryModel {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this version of the library or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let file = ModelFile::open(FORMAT, bytes)?;
-        let version_1 = describe([&VERSION_1_WEIGHER, &VERSION_1_DESCRIBER]);
+        let version_1 = describe([&VERSION_1_WEIGHER, &VERSION_1_DESCRIBER], None);
         file.read(&version_1, |description, weights| {
             check_preprocessing(description, NEIGHBOURHOOD_VERSION)?;
+            let weigher = read_network(description, weights, WEIGHER_OUTPUTS)?;
+            let describer = read_network(description, weights, WIDTH)?;
+            let teacher = description.last_value()?;
             Ok(Self {
-                weigher: read_network(description, weights, WEIGHER_OUTPUTS)?,
-                describer: read_network(description, weights, WIDTH)?,
-                id: file.id(&version_1),
+                weigher,
+                describer,
+                teacher,
+                id: teacher.unwrap_or_else(|| file.id(&version_1)),
             })
         })
     }
 
     /// The model, versioned and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let description = describe([&self.weigher.architecture, &self.describer.architecture]);
+        let description = describe(
+            [&self.weigher.architecture, &self.describer.architecture],
+            self.teacher,
+        );
         ModelFile::write(FORMAT, &description, |weights| {
             self.weigher.write(weights);
             self.describer.write(weights);
         })
     }
 
-    /// Names the model.
+    /// Names the descriptors. A model that was distilled from another has that one's id.
     pub fn id(&self) -> u32 {
         self.id
     }

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x4, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::points::Point;
+use super::points::{MAX_TEMPLATE_MINUTIAE, Point};
 use crate::simd::vectorised;
 
 /// Raised whenever the picture is drawn differently, since a model is trained on one version of it.
@@ -18,6 +18,8 @@ const SQUEEZE: f32 = 150.0;
 const FADE_PARTS: f32 = 4.0;
 /// The furthest neighbour stays this far inside the last cell.
 const MARGIN: f32 = 0.01;
+/// A template's minutiae, and as many false ones again in training.
+const MOST_NEIGHBOURS: usize = 2 * MAX_TEMPLATE_MINUTIAE;
 /// The values of the top left cell, which no neighbour reaches.
 pub(crate) const FREE_CELL: std::ops::Range<usize> = 0..CHANNELS;
 
@@ -36,12 +38,16 @@ fn add_neighbours<S: Simd>(simd: S, points: &[Point], centre: usize, picture: &m
     let middle = (SIDE - 1) as f32 / 2.0;
     let cells = (middle - MARGIN) * (RADIUS + SQUEEZE) / RADIUS;
     let (origin, back) = (points[centre].pose.at, points[centre].pose.heading.conj());
-    for (index, point) in points.iter().enumerate() {
-        let square = (point.pose.at - origin).norm_sqr();
-        if index == centre || square >= RADIUS * RADIUS {
-            continue;
-        }
-        let distance = square.sqrt();
+    let square = |point: &Point| (point.pose.at - origin).norm_sqr();
+    // Listed first, since a branch on each distance would be mispredicted as often as not.
+    let (mut near, mut count) = ([0u8; MOST_NEIGHBOURS], 0);
+    for (index, point) in points.iter().enumerate().take(MOST_NEIGHBOURS) {
+        near[count % MOST_NEIGHBOURS] = index as u8;
+        count += usize::from((index != centre) & (square(point) < RADIUS * RADIUS));
+    }
+    for &index in &near[..count] {
+        let point = &points[usize::from(index)];
+        let distance = square(point).sqrt();
         let at = (point.pose.at - origin) * back * (cells / (distance + SQUEEZE));
         let fade = (FADE_PARTS - FADE_PARTS * distance / RADIUS).min(1.0);
         let (real, false_) = (fade * point.weight, fade * (1.0 - point.weight));

@@ -2,7 +2,7 @@
 
 use num_complex::Complex32;
 
-use super::points::Point;
+use super::points::{Point, nearest_squares};
 use crate::error::{Error, Result};
 
 /// Fewer minutiae may fall in any way by chance.
@@ -68,18 +68,9 @@ fn is_on_grid(points: &[Point]) -> bool {
             .windows(2)
             .all(|pair| !(0.01..GRID_PITCH).contains(&(pair[1] - pair[0])))
     };
-    let nearest = |point: &Point| {
-        let squares = points
-            .iter()
-            .map(|other| (other.pose.at - point.pose.at).norm_sqr());
-        squares
-            .filter(|&square| square > 0.0)
-            .fold(f32::MAX, f32::min)
-            .sqrt()
-    };
-    let (sum, squares) = points
-        .iter()
-        .map(nearest)
+    let (sum, squares) = nearest_squares(points, true)
+        .into_iter()
+        .map(f32::sqrt)
         .fold((0.0, 0.0), |(sum, squares), d| (sum + d, squares + d * d));
     squares * (points.len() as f32) < (1.0 + GRID_VARIATION.powi(2)) * sum * sum
         || is_spaced(|point| point.pose.at.re) && is_spaced(|point| point.pose.at.im)

@@ -114,3 +114,40 @@ fn measure_crowding<S: Simd>(simd: S, blocks: &[PoseBlock], points: &mut [Point]
         point.crowding = rough_ln(crowd.reduce_sum().max(1.0));
     }
 }
+
+/// The squared distance from each of `points` to the nearest other one; with `is_apart`, to the
+/// nearest in another place.
+pub(crate) fn nearest_squares(points: &[Point], is_apart: bool) -> Vec<f32> {
+    let blocks = PoseBlock::all_of(points.iter().map(|point| point.pose));
+    let mut squares = vec![0.0; blocks.len() * LANES];
+    vectorised!(simd => find_nearest(simd, &blocks, points, is_apart, &mut squares));
+    squares.truncate(points.len());
+    squares
+}
+
+#[simd]
+fn find_nearest<S: Simd>(
+    simd: S,
+    blocks: &[PoseBlock],
+    points: &[Point],
+    is_apart: bool,
+    squares: &mut [f32],
+) {
+    for (block, squares) in blocks.iter().zip(squares.chunks_exact_mut(LANES)) {
+        let far = f32x16::splat(simd, f32::MAX);
+        let (mut nearest, mut second) = (far, far);
+        for point in points {
+            let dx = block.x.load(simd) - point.pose.at.re;
+            let dy = block.y.load(simd) - point.pose.at.im;
+            let square = dx * dx + dy * dy;
+            let square = if is_apart {
+                square.simd_gt(0.0).select(square, far)
+            } else {
+                square
+            };
+            (nearest, second) = (nearest.min(square), second.min(nearest.max(square)));
+        }
+        // Each point is its own nearest, unless that was left out.
+        if is_apart { nearest } else { second }.store_slice(squares);
+    }
+}

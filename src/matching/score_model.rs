@@ -7,6 +7,7 @@ use super::side::Side;
 use super::summaries::SeedFeatures;
 use super::tolerances::Tolerances;
 use crate::error::Result;
+use crate::image::plane::ramp;
 use crate::nn::{Perceptron, perceptron};
 use crate::stored::{
     Format, MAX_MODEL_BYTES, ModelFile, Reader, Writer, check_preprocessing, described,
@@ -21,6 +22,7 @@ const FORMAT: Format = Format {
 /// Raised whenever a feature is measured differently. Adding one at the end does not raise it.
 const FEATURES_VERSION: u16 = 1;
 pub(crate) const BIAS_INPUTS: usize = 2 * PrintFeatures::COUNT;
+const SMALL_LOG_SPREADS: (f32, f32) = (8.8, 8.4);
 
 /// The inputs of the gate, the encoder, the head, the impostor bias and the quality.
 const VERSION_1_INPUTS: [usize; 5] = [16, 20, 32, 24, 12];
@@ -64,6 +66,8 @@ pub struct ScoreModel {
     /// Says from the two prints' features how easily different fingers would convince the judge, so
     /// that a score means one false-match rate for prints of any size.
     pub(crate) impostor_bias: Perceptron<BIAS_INPUTS>,
+    /// What the judges' logit loses for a [small](smallness) print, whose strangers have a heavier tail.
+    pub(crate) small_bias: f32,
     pub(crate) calibration: Calibration,
     /// Says from one print's features how well it will match.
     pub(crate) quality: Perceptron<{ PrintFeatures::COUNT }>,
@@ -72,6 +76,15 @@ pub struct ScoreModel {
 #[inline(always)]
 pub(crate) fn bias_inputs([a, b]: [&Side; 2]) -> [f32; BIAS_INPUTS] {
     bytemuck::cast([a.features.inputs(), b.features.inputs()])
+}
+
+/// From 0 for two whole prints to 1 if either shows no more than about 160 by 160 pixels.
+#[inline(always)]
+pub(crate) fn smallness([a, b]: [&Side; 2]) -> f32 {
+    ramp(
+        SMALL_LOG_SPREADS,
+        a.features.log_spread.min(b.features.log_spread),
+    )
 }
 
 impl ScoreModel {
@@ -96,6 +109,10 @@ impl ScoreModel {
             impostor_bias: Perceptron::read(description, weights)?,
             calibration: Calibration::read(weights)?,
             quality: Perceptron::read(description, weights)?,
+            small_bias: description
+                .last_value()?
+                .filter(|bias: &f32| bias.is_finite())
+                .unwrap_or(0.0),
         })
     }
 
@@ -118,6 +135,7 @@ impl ScoreModel {
             &self.tolerances,
             inputs,
             [&sizes(&self.judges), &sizes(&self.dirt_judges)],
+            self.small_bias,
         );
         ModelFile::write(FORMAT, &description, |weights| self.write_weights(weights))
     }
@@ -157,6 +175,7 @@ fn describe(
     tolerances: &Tolerances,
     [gate, bias, quality]: [usize; 3],
     judges: [&[[usize; 2]]; 2],
+    small_bias: f32,
 ) -> Vec<u8> {
     described(|description| {
         description.value(FEATURES_VERSION);
@@ -172,6 +191,9 @@ fn describe(
         }
         perceptron::describe(bias, description);
         perceptron::describe(quality, description);
+        if small_bias != 0.0 {
+            description.value(small_bias);
+        }
     })
 }
 
@@ -182,6 +204,7 @@ fn version_1_description(basis: Basis) -> Vec<u8> {
         &basis.first_tolerances(),
         [gate, bias, quality],
         [&[[encoder, head]], &[]],
+        0.0,
     )
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use num_complex::Complex32;
 
-use super::descriptors::{NO_COSINE, Peaks, peaks};
+use super::descriptors::{NO_COSINE, Peaks, find_peaks};
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
 use super::scale::Guess;
 use super::side::Side;
@@ -56,9 +56,11 @@ pub(crate) struct Seeds<S: Simd> {
     pub peaks: Peaks<S>,
     /// The scale at which they agree best.
     pub guess: Guess,
-    /// How well each two seeds agree, from 0 to 1, times the second one's strength.
-    pub agreement: [PerSeed<S>; SEEDS],
+    pub agreement: Agreement<S>,
 }
+
+/// How well each two seeds agree, from 0 to 1, times the second one's strength.
+type Agreement<S> = [PerSeed<S>; SEEDS];
 
 /// The group of seeds that agree best with each other.
 pub(crate) struct Consensus<S: Simd> {
@@ -75,23 +77,23 @@ impl<S: Simd> Consensus<S> {
     }
 }
 
-/// The seeds, and the consensus among all of them.
+/// Fills new `seeds`, which are too large to return, and gives the consensus among all of them.
 #[simd]
-pub(crate) fn seeds<S: DotBytes>(
+pub(crate) fn find_seeds<S: DotBytes>(
     simd: S,
-    a: &Side,
-    b: &Side,
+    [a, b]: [&Side; 2],
     within: &Tolerances,
-) -> (Seeds<S>, Consensus<S>) {
-    let peaks = peaks(simd, &a.descriptors, &b.descriptors);
+    seeds: &mut Seeds<S>,
+) -> Consensus<S> {
+    find_peaks(simd, &a.descriptors, &b.descriptors, &mut seeds.peaks);
     let mut merits = [[f32x16::splat(simd, NO_COSINE); 2]; MAX_BLOCKS];
     let merits = &mut merits[..b.points.blocks.len()];
-    rate(simd, &peaks, within, merits);
+    rate(simd, &seeds.peaks, within, merits);
     let threshold = threshold(merits.as_flattened());
 
-    let (mut blocks, mut pairs) = ([SeedBlock::default(); BLOCKS], [[0; 2]; SEEDS]);
+    let mut blocks = [SeedBlock::default(); BLOCKS];
     let mut count = 0;
-    for (index, (merits, keys)) in merits.iter().zip(&peaks.columns).enumerate() {
+    for (index, (merits, keys)) in merits.iter().zip(&seeds.peaks.columns).enumerate() {
         let chosen = merits[0].simd_gt(threshold).to_bitmask()
             | merits[1].simd_gt(threshold).to_bitmask() << LANES;
         for place in ones(chosen).take(SEEDS - count) {
@@ -110,60 +112,52 @@ pub(crate) fn seeds<S: DotBytes>(
                 + within.seed_weight * (weight - NEUTRAL_WEIGHT))
                 .max(LEAST_STRENGTH);
             block.weight.0[lane] = weight;
-            pairs[count] = [i as u8, j as u8];
+            seeds.pairs[count] = [i as u8, j as u8];
             count += 1;
         }
     }
+    seeds.count = count;
+    for (index, block) in blocks.iter().enumerate() {
+        seeds.strengths[index] = block.strength.load(simd);
+        seeds.weights[index] = block.weight.load(simd);
+        seeds.places[0][index] = block.from[0].load(simd);
+        seeds.places[1][index] = block.from[1].load(simd);
+    }
     let (guess, other) = Guess::all_for(a.scale, b.scale);
-    let mut seeds = Seeds {
-        count,
-        pairs,
-        strengths: blocks.map(|block| block.strength.load(simd)),
-        weights: blocks.map(|block| block.weight.load(simd)),
-        places: [0, 1].map(|axis| {
-            [
-                blocks[0].from[axis].load(simd),
-                blocks[1].from[axis].load(simd),
-            ]
-        }),
-        peaks,
-        guess,
-        agreement: agreement(simd, blocks, guess.factor, within),
-    };
-    let mut consensus = seeds.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS]);
+    let all = [f32x16::splat(simd, 1.0); BLOCKS];
+    seeds.guess = guess;
+    fill_agreement(simd, &blocks, guess.factor, within, &mut seeds.agreement);
+    let consensus = seeds.consensus(simd, all);
     if let Some(other) = other {
-        let first = std::mem::replace(
-            &mut seeds.agreement,
-            agreement(simd, blocks, other.factor, within),
-        );
-        let rival = seeds.consensus(simd, [f32x16::splat(simd, 1.0); BLOCKS]);
+        let mut agreement = [[f32x16::splat(simd, 0.0); BLOCKS]; SEEDS];
+        fill_agreement(simd, &blocks, other.factor, within, &mut agreement);
+        let rival = seeds.consensus_by(simd, &agreement, all);
         if rival.last_support() > STATED_ADVANTAGE * consensus.last_support() {
-            (seeds.guess, consensus) = (other, rival);
-        } else {
-            seeds.agreement = first;
+            (seeds.guess, seeds.agreement) = (other, agreement);
+            return rival;
         }
     }
-    (seeds, consensus)
+    consensus
 }
 
-/// How well each two seeds agree, once the first side's lengths are multiplied by `factor`.
+/// With the first side's lengths multiplied by `factor`.
 #[simd]
-fn agreement<S: Simd>(
+fn fill_agreement<S: Simd>(
     simd: S,
-    mut blocks: [SeedBlock; BLOCKS],
+    blocks: &[SeedBlock; BLOCKS],
     factor: f32,
     within: &Tolerances,
-) -> [PerSeed<S>; SEEDS] {
+    agreement: &mut Agreement<S>,
+) {
+    let mut blocks = *blocks;
     for places in blocks.iter_mut().flat_map(|block| &mut block.from) {
         *places = Lanes(*(places.load(simd) * factor));
     }
-    let mut agreement = [[f32x16::splat(simd, 0.0); BLOCKS]; SEEDS];
-    for (seed, row) in agreement.iter_mut().enumerate() {
-        for (others, cell) in blocks.iter().zip(row) {
-            *cell = agree(simd, &blocks[seed / LANES], seed % LANES, others, within);
+    for (column, others) in blocks.iter().enumerate() {
+        for (seed, row) in agreement.iter_mut().enumerate() {
+            row[column] = agree(simd, &blocks[seed / LANES], seed % LANES, others, within);
         }
     }
-    agreement
 }
 
 /// A candidate's merit is its cosine, less a share of how far it lies below its rivals.
@@ -240,6 +234,22 @@ fn agree<S: Simd>(
 }
 
 impl<S: Simd> Seeds<S> {
+    /// None yet.
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let zeros = [f32x16::splat(simd, 0.0); BLOCKS];
+        Self {
+            count: 0,
+            pairs: [[0; 2]; SEEDS],
+            strengths: zeros,
+            weights: zeros,
+            places: [zeros; 2],
+            peaks: Peaks::new(simd),
+            guess: Guess::all_for(None, None).0,
+            agreement: [zeros; SEEDS],
+        }
+    }
+
     /// The variance of the seeds' places, under `weights` that sum to 1.
     #[inline(always)]
     pub fn spread(&self, weights: &PerSeed<S>) -> f32 {
@@ -255,13 +265,18 @@ impl<S: Simd> Seeds<S> {
     /// The leading eigenvector of the agreement among the seeds for which `open` is 1.
     #[inline(always)]
     pub fn consensus(&self, simd: S, open: PerSeed<S>) -> Consensus<S> {
+        self.consensus_by(simd, &self.agreement, open)
+    }
+
+    #[inline(always)]
+    fn consensus_by(&self, simd: S, agreement: &Agreement<S>, open: PerSeed<S>) -> Consensus<S> {
         let mut shares = [self.strengths[0] * open[0], self.strengths[1] * open[1]];
         let mut support = [0.0; POWER_ITERATIONS];
         normalise(&mut shares);
         for support in &mut support {
             // Two sums a block halve the chain of additions.
             let mut sums = [[f32x16::splat(simd, 0.0); BLOCKS]; 2];
-            let (lower, upper) = self.agreement.split_at(LANES);
+            let (lower, upper) = agreement.split_at(LANES);
             for (lane, (lower, upper)) in lower.iter().zip(upper).enumerate() {
                 for ((sums, row), shares) in sums.iter_mut().zip([lower, upper]).zip(&shares) {
                     sums[0] += row[0] * shares[lane];

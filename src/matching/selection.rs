@@ -36,7 +36,7 @@ pub(crate) fn best_of(minutiae: &[Minutia]) -> Vec<Minutia> {
             .total_cmp(&points[b].pose.at.norm_sqr());
         (minutiae[b].quality.total_cmp(&minutiae[a].quality)).then(by_place)
     });
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::with_capacity(minutiae.len());
     order.retain(|&index| {
         let m = &minutiae[index];
         seen.insert([m.x, m.y, m.direction.radians()].map(f32::to_bits))

@@ -7,8 +7,8 @@ use super::calibration::{LOWEST_CEILING, dirt_ceiling};
 use super::judge::{logit, mean_logit};
 use super::minutia_features::minutia_features;
 use super::pairing::{FEWEST_PAIRS, best_pairing, leading_pairs};
-use super::score_model::{ScoreModel, bias_inputs};
-use super::seeds::seeds;
+use super::score_model::{ScoreModel, bias_inputs, smallness};
+use super::seeds::{Seeds, find_seeds};
 use super::side::Side;
 use super::summaries::{PairingFeatures, SeedFeatures};
 use crate::simd::int8::DotBytes;
@@ -33,7 +33,8 @@ pub(crate) fn run<S: DotBytes>(
     trace: Option<&mut Trace>,
 ) -> f32 {
     let (within, calibration) = (&model.tolerances, &model.calibration);
-    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
+    let mut seeds = Seeds::new(simd);
+    let consensus = find_seeds(simd, sides, within, &mut seeds);
     let gate_logit = model
         .gate
         .run(simd, &SeedFeatures::of(sides, &seeds, &consensus).inputs());
@@ -56,7 +57,8 @@ pub(crate) fn run<S: DotBytes>(
     }
     let minutiae = minutia_features(simd, sides, &seeds, &pairing);
     let features = PairingFeatures::of(sides, (&seeds, &consensus), &pairing);
-    let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides));
+    let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides))
+        + model.small_bias * smallness(sides);
     let scored = |logit: f32| calibration.final_score(gate_logit, logit - bias);
     let mut sum = logit(simd, &model.judges[0], &minutiae, &features);
     let mut score = scored(sum);

@@ -1,7 +1,7 @@
 //! What the weigher is shown of a minutia: its neighbours, and its quality as it was stated.
 
 use super::neighbourhood::{FREE_CELL, draw};
-use super::points::{Point, level_weights};
+use super::points::{Point, level_weights, nearest_squares};
 use crate::nn::features;
 
 /// A rank runs from minus this, for the worst minutia, to plus this.
@@ -34,6 +34,9 @@ features! {
 pub(crate) struct Stated {
     /// With qualities as shares of the highest.
     points: Vec<Point>,
+    /// The same qualities, side by side.
+    weights: Vec<f32>,
+    nearest_squares: Vec<f32>,
     highest: f32,
     mean: f32,
     deviation: f32,
@@ -47,6 +50,8 @@ impl Stated {
         let mean = points.iter().map(|point| point.weight).sum::<f32>() / count;
         let squares: f32 = points.iter().map(|p| (p.weight - mean).powi(2)).sum();
         Self {
+            weights: points.iter().map(|point| point.weight).collect(),
+            nearest_squares: nearest_squares(&points, false),
             points,
             highest,
             mean,
@@ -58,15 +63,8 @@ impl Stated {
     pub fn draw(&self, index: usize, picture: &mut [f32]) {
         draw(&self.points, index, picture);
         let (own, count) = (self.points[index], self.points.len() as f32);
-        let (mut rank, mut nearest) = (0.0, f32::MAX);
-        for (other, point) in self.points.iter().enumerate() {
-            rank += f32::from(
-                i8::from(own.weight > point.weight) - i8::from(own.weight < point.weight),
-            );
-            if other != index {
-                nearest = nearest.min((point.pose.at - own.pose.at).norm_sqr());
-            }
-        }
+        let order = |&other: &f32| i32::from(own.weight > other) - i32::from(own.weight < other);
+        let rank = self.weights.iter().map(order).sum::<i32>() as f32;
         let features = StatedFeatures {
             quality: own.weight,
             above_mean: own.weight - self.mean,
@@ -76,7 +74,7 @@ impl Stated {
             deviation: self.deviation,
             highest_quality: self.highest,
             count: count / USUAL_COUNT,
-            nearest_distance: (nearest.sqrt() / RIDGE_PERIOD).min(MAX_UNITS),
+            nearest_distance: (self.nearest_squares[index].sqrt() / RIDGE_PERIOD).min(MAX_UNITS),
             distance_from_centre: (own.pose.at.norm_sqr().sqrt() / USUAL_RADIUS).min(MAX_UNITS),
         };
         picture[FREE_CELL][..StatedFeatures::COUNT].copy_from_slice(&features.inputs());

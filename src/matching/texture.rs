@@ -68,9 +68,7 @@ impl TextureModel {
         let version_1 = described(|description| VERSION_1.write(description));
         file.read(&version_1, |description, weights| {
             let network = PatchNetwork::read(description, weights, 1, TEXTURE_LENGTH)?;
-            let teacher = (!description.is_finished())
-                .then(|| description.value())
-                .transpose()?;
+            let teacher = description.last_value()?;
             Ok(Self {
                 network,
                 teacher,

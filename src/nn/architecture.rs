@@ -27,6 +27,7 @@ pub(crate) enum Activation {
 
 impl Activation {
     /// Each activation is `max(x, slope × x)` for the slope that it has below zero.
+    #[cfg(any(test, feature = "train"))]
     #[inline(always)]
     pub fn negative_slope(self) -> f32 {
         match self {

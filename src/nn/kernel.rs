@@ -64,7 +64,7 @@ impl PackedLayer {
             steps,
             span: steps[steps.len() - 1] as usize + 1,
         };
-        dotted!(path, dot => safely!(dot, self.fits_narrow, dot => dot.enabled(
+        dotted!(path, dot => safely!(dot, self.fits_narrow => dot.enabled(
             #[inline(always)]
             || run_layer(dot, self, input, starts, out)
         )));

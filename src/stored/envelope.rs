@@ -150,8 +150,9 @@ impl<'a> Reader<'a> {
         Ok(values)
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.rest.is_empty()
+    /// A value that may be left out, since nothing follows it.
+    pub fn last_value<T: Pod>(&mut self) -> Result<Option<T>> {
+        (!self.rest.is_empty()).then(|| self.value()).transpose()
     }
 
     pub fn finish(self) -> Result<()> {

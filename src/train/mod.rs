@@ -17,6 +17,7 @@ mod quantiles;
 mod rebuild;
 mod recipe;
 mod schedule;
+mod teachers;
 mod touch;
 mod verifier;
 

@@ -52,7 +52,7 @@ pub struct RecipeOptions<'a> {
     pub steps: Option<usize>,
     /// Whether the scores search for better tolerances first.
     pub refit_tolerances: bool,
-    /// Whether the texture descriptor owes nothing to the embedded one, and so gets an id of its own.
+    /// Whether the texture and geometry descriptors owe nothing to the embedded ones, and so get ids of their own.
     pub afresh: bool,
     /// Called after each step with the steps done, the steps in all and the batch's loss.
     pub progress: Option<&'a dyn Fn(usize, usize, f32)>,
@@ -176,15 +176,16 @@ impl Recipe {
                 let mut prints = data.matcher_prints(models, Basis::Minutiae);
                 prints.retain(|print| !is_kept_aside(&print.finger));
                 options
-                    .scheduled(GeometryModel::STEPS, |schedule| {
-                        GeometryModel::train(&prints, schedule)
+                    .scheduled(GeometryModel::STEPS, |schedule| match options.afresh {
+                        true => GeometryModel::train(&prints, schedule),
+                        false => GeometryModel::distil(&prints, schedule),
                     })?
                     .to_bytes()
             }
             Self::GeometryScores => scores(Basis::Minutiae)?.to_bytes(),
             Self::Texture => {
                 let prints = balanced();
-                let pairs = mated_pairs(&prints)?;
+                let pairs = mated_pairs(&prints);
                 options
                     .scheduled(TextureModel::STEPS, |schedule| match options.afresh {
                         true => TextureModel::train(&pairs, schedule),

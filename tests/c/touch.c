@@ -63,3 +63,15 @@ TEST(touches_enrol_a_finger_that_is_stored_matches_and_learns) {
   minutia_enrolled_free(stored);
   minutia_enrolled_free(finger);
 }
+
+TEST(a_small_image_is_compared_with_a_whole_one_by_its_ridges) {
+  minutia_image *own = touch_of(&prints[0], 100, 160), *other = touch_of(&prints[IMPRESSIONS], 100, 160);
+  minutia_comparison result;
+  OK(minutia_compare_images(own, prints[0].image, &result));
+  CHECK(result.score > 60);
+  OK(minutia_compare_images(other, prints[0].image, &result));
+  CHECK(result.score < 40);
+  FAILS(NO_FINGER, minutia_compare_images(blank, prints[0].image, &result));
+  minutia_image_free(own);
+  minutia_image_free(other);
+}

@@ -88,10 +88,9 @@ impl<D: Dot> Dot for Wide<D> {
     }
 }
 
-/// Evaluates `$body` with `$dot` bound to `$way`, or to its [`Wide`] form unless `$fits_narrow`.
+/// Evaluates `$body` with `$dot` as it is, or in its [`Wide`] form unless `$fits_narrow`.
 macro_rules! safely {
-    ($way:expr, $fits_narrow:expr, $dot:ident => $body:expr) => {{
-        let $dot = $way;
+    ($dot:ident, $fits_narrow:expr => $body:expr) => {{
         if !$crate::simd::int8::is_narrow($dot) || $fits_narrow {
             $body
         } else {
@@ -196,7 +195,7 @@ mod tests {
             for unsigned in [[MAX_UNSIGNED; 4], [0, 3, 100, 77]] {
                 for signed in [&random[..], &[127; 64], &[-128; 64]] {
                     dotted!(path, dot => check(dot, 1, unsigned, signed));
-                    dotted!(path, dot => safely!(dot, false, dot => check(dot, 99, unsigned, signed)));
+                    dotted!(path, dot => safely!(dot, false => check(dot, 99, unsigned, signed)));
                 }
                 for signed in [[most; 64], [-most; 64]] {
                     dotted!(path, dot => check(dot, NARROW_STEPS, unsigned, &signed));

@@ -17,6 +17,7 @@ use crate::nn::{Architecture, Network, logistic};
 use crate::train::augment::{self, between};
 use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss};
 use crate::train::schedule::Schedule;
+use crate::train::teachers::{geometry_teacher, taught_loss};
 
 const WEIGHER: Architecture = VERSION_1_WEIGHER;
 const DESCRIBER: Architecture = VERSION_1_DESCRIBER;
@@ -34,10 +35,20 @@ impl GeometryModel {
     /// The steps that the embedded model was trained for.
     pub const STEPS: usize = 5000;
 
-    /// Trains a new model on one thread.
+    /// Trains a new model on one thread. Its descriptors are comparable with no other's.
     ///
-    /// The impressions of a finger are aligned by the embedded matcher, on their reference minutiae.
+    /// The impressions of a finger are aligned by their reference minutiae.
     pub fn train(prints: &[TrainingPrint], schedule: &Schedule) -> Result<Self> {
+        Self::fit(prints, None, schedule)
+    }
+
+    /// The same, but the model also learns to give the embedded one's descriptors, and has its
+    /// [`id`](Self::id). So stored galleries keep their codes.
+    pub fn distil(prints: &[TrainingPrint], schedule: &Schedule) -> Result<Self> {
+        Self::fit(prints, Some(geometry_teacher()), schedule)
+    }
+
+    fn fit(prints: &[TrainingPrint], teacher: Option<&Self>, schedule: &Schedule) -> Result<Self> {
         let mut aligned = Vec::new();
         for pair in pairs_of(prints, true) {
             let pair = pair.map(|index| &prints[index]);
@@ -81,11 +92,14 @@ impl GeometryModel {
                 }
             }
             trainer.step(&pictures, |outputs, slopes| {
-                contrastive_loss(outputs, WIDTH, TEMPERATURE, |_, _| true, slopes)
+                let apart = contrastive_loss(outputs, WIDTH, TEMPERATURE, |_, _| true, slopes);
+                let taught = teacher
+                    .map(|teacher| taught_loss(&teacher.describer, &pictures, outputs, slopes));
+                apart + taught.unwrap_or(0.0)
             })
         })?;
         let describer = trainer.finish().quantised(&pictures);
-        Self::new(weigher, describer)
+        Self::new(weigher, describer, teacher.map(Self::id))
     }
 }
 

@@ -1,18 +1,18 @@
 //! The places that the texture descriptor learns from.
 
 use super::texture::MatedPair;
-use crate::error::Result;
 use crate::matching::Template;
+use crate::train::teachers::labeller;
 use crate::verify::LabelledPrint;
 
-/// Impressions that the geometric matcher scores below this are too doubtful to learn from.
+/// Impressions that the labeller scores below this are too doubtful to learn from.
 const LEAST_SCORE: f32 = 30.0;
 /// Each print is paired this often with other impressions, and this often with itself.
 const OTHER_PAIRS: usize = 7;
 const OWN_PAIRS: usize = 2;
 
-/// The minutiae that impressions of one finger share, as the embedded matcher pairs them.
-pub(crate) fn mated_pairs(prints: &[LabelledPrint]) -> Result<Vec<MatedPair<'_>>> {
+/// The minutiae that impressions of one finger share, as the labeller pairs them.
+pub(crate) fn mated_pairs(prints: &[LabelledPrint]) -> Vec<MatedPair<'_>> {
     let with_template = |print| Some((print, template_of(print)?));
     let prints: Vec<(&LabelledPrint, Template)> = prints.iter().filter_map(with_template).collect();
     let mut pairs = Vec::new();
@@ -22,7 +22,7 @@ pub(crate) fn mated_pairs(prints: &[LabelledPrint]) -> Result<Vec<MatedPair<'_>>
             .iter()
             .filter(|(b, _)| b.finger == a.finger && b.image != a.image)
         {
-            let comparison = first.compare(second)?;
+            let comparison = labeller().compare(first, second);
             if comparison.score >= LEAST_SCORE {
                 let mates = comparison
                     .pairs
@@ -53,9 +53,11 @@ pub(crate) fn mated_pairs(prints: &[LabelledPrint]) -> Result<Vec<MatedPair<'_>>
             OWN_PAIRS,
         ));
     }
-    Ok(pairs)
+    pairs
 }
 
 fn template_of(print: &LabelledPrint) -> Option<Template> {
-    Template::from_minutiae(&print.reference, print.image.dpi()).ok()
+    labeller()
+        .template_from_minutiae(&print.reference, print.image.dpi())
+        .ok()
 }

@@ -1,8 +1,8 @@
 //! Which of an extractor's minutiae in two impressions are the same, going by the reference minutiae.
 
-use crate::engine::Engine;
 use crate::geometry::{Angle, Minutia, Tolerance, carry};
 use crate::matching::Template;
+use crate::train::teachers::labeller;
 
 /// An alignment with fewer pairs may be wrong.
 const SURE_PAIRS: usize = 10;
@@ -14,9 +14,9 @@ pub(super) struct Alignment {
 }
 
 impl Alignment {
-    /// Of two references from one sensor, if the embedded matcher is sure of it.
+    /// Of two references from one sensor, if the labeller is sure of it.
     pub fn new(a: &Template, b: &Template) -> Option<Self> {
-        let comparison = Engine::embedded().compare(a, b);
+        let comparison = labeller().compare(a, b);
         let ends = |&(i, j): &(usize, usize)| (a.minutiae()[i], b.minutiae()[j]);
         (comparison.pairs.len() >= SURE_PAIRS).then(|| Self {
             pairs: comparison.pairs.iter().map(ends).collect(),

@@ -9,6 +9,7 @@ mod population;
 mod prints;
 mod rolled;
 mod scores;
+mod small;
 mod texture;
 mod tolerances;
 mod trials;

@@ -5,13 +5,14 @@ use num_complex::Complex32;
 
 use super::population::Round;
 use super::prints::TrainingPrint;
+use super::trials::pairs_between;
 use crate::geometry::RigidMotion;
-use crate::matching::comparison::score;
 use crate::matching::descriptors::Descriptor;
+use crate::matching::pairing::Pair;
 use crate::matching::points::Point;
 use crate::matching::side::Side;
-use crate::matching::stages::Trace;
-use crate::matching::{MAX_TEMPLATE_MINUTIAE, MIN_TEMPLATE_MINUTIAE, ScoreModel};
+use crate::matching::tolerances::Tolerances;
+use crate::matching::{MAX_TEMPLATE_MINUTIAE, MIN_TEMPLATE_MINUTIAE};
 
 /// Each finger gives a strip this many pixels wide.
 const STRIP: f32 = 230.0;
@@ -20,11 +21,11 @@ const SURE_PAIRS: usize = 10;
 const LEVER: f32 = 10.0;
 
 /// `round` with two to four fingers joined into one, in the places of the first one's prints.
-/// `aligner` lays the impressions of a finger on each other, so that the joined prints are mates.
+/// The impressions of a finger are laid on each other, so that the joined prints are mates.
 pub(super) fn rolled(
     prints: &[TrainingPrint],
     round: &Round,
-    aligner: &ScoreModel,
+    within: &Tolerances,
     rng: &mut Rng,
 ) -> Round {
     let mut order = Vec::from_iter(0..prints.len());
@@ -41,7 +42,7 @@ pub(super) fn rolled(
                         round[*finger.get(impression)?].as_ref()?,
                         round[finger[0]].as_ref()?,
                     ];
-                    strip(sides, aligner, column as f32 * STRIP)
+                    strip(sides, within, column as f32 * STRIP)
                 };
                 let strips: Option<Vec<_>> = group.iter().enumerate().map(strip).collect();
                 rolled[place] = strips
@@ -54,17 +55,19 @@ pub(super) fn rolled(
 }
 
 /// The minutiae of the first side that fall on the middle of the second, moved `right`.
-fn strip(sides: [&Side; 2], aligner: &ScoreModel, right: f32) -> Option<Vec<(Point, Descriptor)>> {
-    let mut trace = Trace::default();
-    score(sides, aligner, Some(&mut trace));
-    let ends = |&(i, j): &(usize, usize)| {
+fn strip(sides: [&Side; 2], within: &Tolerances, right: f32) -> Option<Vec<(Point, Descriptor)>> {
+    let pairs = pairs_between(sides, within);
+    let ends = |pair: &Pair| {
         (
-            [sides[0].points.list[i].pose, sides[1].points.list[j].pose],
+            [
+                sides[0].points.list[pair.a].pose,
+                sides[1].points.list[pair.b].pose,
+            ],
             1.0,
         )
     };
-    let motion = (trace.pairs.len() >= SURE_PAIRS)
-        .then(|| RigidMotion::fitted(trace.pairs.iter().map(ends), LEVER))?;
+    let motion =
+        (pairs.len() >= SURE_PAIRS).then(|| RigidMotion::fitted(pairs.iter().map(ends), LEVER))?;
     let moved = |(point, descriptor): (&Point, Descriptor)| {
         let mut pose = motion.apply(&point.pose);
         let is_inside = pose.at.re.abs() < STRIP / 2.0;

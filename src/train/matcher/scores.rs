@@ -7,6 +7,7 @@ use super::networks::fit_judge;
 use super::population::{self, Round};
 use super::prints::TrainingPrint;
 use super::rolled::rolled;
+use super::small::fit_small_bias;
 use super::tolerances::refit;
 use super::trials::{Trial, draw};
 use crate::engine::Models;
@@ -191,7 +192,7 @@ fn fit(
         Basis::Minutiae => Vec::new(),
     };
     tolerances.bias_weight = bias_weight;
-    Ok(ScoreModel {
+    let mut model = ScoreModel {
         basis,
         descriptor_model: models.descriptor_model(basis),
         tolerances,
@@ -199,9 +200,12 @@ fn fit(
         judges,
         dirt_judges,
         impostor_bias,
+        small_bias: 0.0,
         calibration,
         quality,
-    })
+    };
+    model.small_bias = fit_small_bias(&model, prints, models, &rounds[0], rng);
+    Ok(model)
 }
 
 /// Every version of the prints, and how many of the first are as they are.
@@ -224,7 +228,12 @@ fn rounds(
         }
     }
     for source in (0..natural).cycle().take(ROLLED_ROUNDS) {
-        let mut round = rolled(prints, &rounds[source], Models::EMBEDDED.scores(basis), rng);
+        let mut round = rolled(
+            prints,
+            &rounds[source],
+            &models.scores(basis).tolerances,
+            rng,
+        );
         if basis == Basis::Texture {
             round = population::augmented_texture(prints, &round, rng);
         }

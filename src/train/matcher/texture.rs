@@ -11,8 +11,9 @@ use crate::matching::{TEXTURE_LENGTH, TextureModel};
 use crate::nn::Activation::{Linear, Magnitude, Relu};
 use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork};
 use crate::train::augment::{bell, between};
-use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss, cosine_loss};
+use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss};
 use crate::train::schedule::Schedule;
+use crate::train::teachers::{taught_loss, texture_teacher};
 
 /// The patch is the teacher's, so that both read the same samples.
 const DESIGN: PatchDesign = PatchDesign {
@@ -30,10 +31,6 @@ const DESIGN: PatchDesign = PatchDesign {
     },
     spacing: 2.15,
 };
-/// The model whose descriptors stored templates hold.
-const TEACHER: &[u8] = include_bytes!("../../../models/texture_teacher.model");
-/// The weight of agreeing with the teacher, beside 1 for telling places apart.
-const TEACHER_WEIGHT: f32 = 4.0;
 /// Places in a batch, each seen twice.
 const PLACES: usize = 384;
 const SCENES: usize = 64;
@@ -70,7 +67,7 @@ impl TextureModel {
     /// The same, but the model also learns to give the embedded one's descriptors, and has its
     /// [`id`](Self::id). So stored templates keep their texture.
     pub fn distil(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {
-        Self::fit(pairs, Some(&Self::from_bytes(TEACHER)?), schedule)
+        Self::fit(pairs, Some(&texture_teacher()), schedule)
     }
 
     fn fit(pairs: &[MatedPair], teacher: Option<&Self>, schedule: &Schedule) -> Result<Self> {
@@ -111,11 +108,7 @@ impl TextureModel {
                 let apart =
                     contrastive_loss(outputs, TEXTURE_LENGTH, TEMPERATURE, is_rival, slopes);
                 let taught = teacher.map(|teacher| {
-                    let patch = |index: usize, values: &mut [f32]| {
-                        values.copy_from_slice(&patches[index * inputs..][..inputs])
-                    };
-                    let targets = teacher.network.network.run(2 * PLACES, patch);
-                    cosine_loss(outputs, &targets, TEXTURE_LENGTH, TEACHER_WEIGHT, slopes)
+                    taught_loss(&teacher.network.network, &patches, outputs, slopes)
                 });
                 apart + taught.unwrap_or(0.0)
             })

@@ -7,8 +7,8 @@ use super::population::Round;
 use super::prints::{TrainingPrint, pairs_of};
 use crate::matching::judge::{Judge, mean_logit};
 use crate::matching::minutia_features::{MINUTIA_FEATURES, minutia_features};
-use crate::matching::pairing::best_pairing;
-use crate::matching::seeds::seeds;
+use crate::matching::pairing::{Pair, Pairing, best_pairing};
+use crate::matching::seeds::{Seeds, find_seeds};
 use crate::matching::side::Side;
 use crate::matching::summaries::{PairingFeatures, SeedFeatures};
 use crate::matching::tolerances::Tolerances;
@@ -89,7 +89,7 @@ impl<'a> Trial<'a> {
 
     /// The log odds of the best pairing, which need no network.
     pub fn odds(&self, within: &Tolerances) -> f32 {
-        vectorised!(simd => odds(simd, self.sides, within))
+        vectorised!(simd => pairing(simd, self.sides, within).odds)
     }
 
     pub fn case(&self, within: &Tolerances) -> Case {
@@ -101,16 +101,23 @@ impl<'a> Trial<'a> {
     }
 }
 
+/// The best pairing's pairs, which need no network.
+pub(super) fn pairs_between(sides: [&Side; 2], within: &Tolerances) -> Vec<Pair> {
+    vectorised!(simd => pairing(simd, sides, within).pairs)
+}
+
 #[simd]
 fn first_stage<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> SeedFeatures {
-    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
+    let mut seeds = Seeds::new(simd);
+    let consensus = find_seeds(simd, sides, within, &mut seeds);
     SeedFeatures::of(sides, &seeds, &consensus)
 }
 
 #[simd]
-fn odds<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> f32 {
-    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
-    best_pairing(simd, sides, &seeds, &consensus, within).odds
+fn pairing<S: DotBytes>(simd: S, sides: [&Side; 2], within: &Tolerances) -> Pairing<S> {
+    let mut seeds = Seeds::new(simd);
+    let consensus = find_seeds(simd, sides, within, &mut seeds);
+    best_pairing(simd, sides, &seeds, &consensus, within)
 }
 
 /// The mean logit of `judges`, or with none the minutiae of the case.
@@ -121,7 +128,8 @@ fn second_stage<S: DotBytes>(
     within: &Tolerances,
     judges: &[Judge],
 ) -> (Case, f32) {
-    let (seeds, consensus) = seeds(simd, sides[0], sides[1], within);
+    let mut seeds = Seeds::new(simd);
+    let consensus = find_seeds(simd, sides, within, &mut seeds);
     let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
     let minutiae = minutia_features(simd, sides, &seeds, &pairing);
     let mut case = Case {

@@ -14,9 +14,10 @@ use crate::synthetic;
 use crate::touch::refine::{Fit, Sheet};
 use crate::touch::ridge_map::RidgeMap;
 use crate::touch::warp::Warp;
+use crate::train::teachers::labeller;
 use crate::verify::LabelledPrint;
 
-/// Impressions that the matcher scores below this are too doubtful to learn from.
+/// Impressions that the labeller scores below this are too doubtful to learn from.
 const LEAST_SCORE: f32 = 30.0;
 /// Two impressions surely lie ridge on ridge where the blocks within so many pixels have this
 /// mean correlation.
@@ -128,7 +129,7 @@ impl Finger {
                 let (x, y) = ridges.to_wave(minutia.x, minutia.y);
                 Minutia { x, y, ..*minutia }
             };
-            let Ok(template) = Template::from_minutiae(
+            let Ok(template) = labeller().template_from_minutiae(
                 &Vec::from_iter(print.reference.iter().map(on_wave)),
                 STANDARD_DPI,
             ) else {
@@ -140,7 +141,7 @@ impl Finger {
             };
             let map = RidgeMap::new(ridges.wave);
             for (earlier, (first, sheet)) in known.iter().enumerate() {
-                let overlay = overlay((first, sheet), (&template, &map))?;
+                let overlay = overlay((first, sheet), (&template, &map));
                 overlays.extend(overlay.map(|(warp, sure)| Overlay {
                     between: [earlier, known.len()],
                     warp,
@@ -190,10 +191,10 @@ impl Finger {
 fn overlay(
     (first, sheet): (&Template, &Sheet),
     (second, map): (&Template, &RidgeMap),
-) -> Result<Option<(Warp, Vec<Complex32>)>> {
-    let comparison = first.compare(second)?;
+) -> Option<(Warp, Vec<Complex32>)> {
+    let comparison = labeller().compare(first, second);
     if comparison.score < LEAST_SCORE {
-        return Ok(None);
+        return None;
     }
     let link = |&(i, j): &(usize, usize)| {
         (
@@ -222,7 +223,7 @@ fn overlay(
         near.map(|block| block.1 - SURE_CORRELATION).sum::<f32>() > 0.5
     };
     let sure = Vec::from_iter(blocks.iter().map(|block| block.0).filter(is_sure));
-    Ok((!sure.is_empty()).then_some((warp, sure)))
+    (!sure.is_empty()).then_some((warp, sure))
 }
 
 /// One of `items`, of which there is at least one.

@@ -1,0 +1,88 @@
+//! Small parts of prints, and the bias that keeps their strangers to the promised rate.
+
+use fastrand::Rng;
+
+use super::population::{Round, extracted};
+use super::prints::TrainingPrint;
+use super::trials::{Trial, draw};
+use crate::engine::Models;
+use crate::geometry::{Minutia, STANDARD_DPI};
+use crate::matching::comparison::score;
+use crate::matching::points::place;
+use crate::matching::score_model::smallness;
+use crate::matching::side::Side;
+use crate::matching::{Basis, ScoreModel, Template};
+use crate::train::augment::between;
+use crate::train::quantiles::knots;
+
+/// The range of a part's side, in pixels at 500 dpi.
+const SIDES: (f32, f32) = (96.0, 192.0);
+const ROUNDS: usize = 6;
+const PAIRS: usize = 50_000;
+/// The highest score that enough strangers reach to measure it.
+const MEASURED_SCORE: usize = 37;
+
+/// The bias under which small parts of strangers' prints keep the promise of `model`, which has
+/// none yet. `wholes` has the prints as they are.
+pub(super) fn fit_small_bias(
+    model: &ScoreModel,
+    prints: &[TrainingPrint],
+    models: &Models,
+    wholes: &Round,
+    rng: &mut Rng,
+) -> f32 {
+    let mut mixed = |(print, whole): (&TrainingPrint, &Option<Side>)| match rng.bool() {
+        true => part_of(print, models, model.basis, rng),
+        false => whole.clone(),
+    };
+    let rounds =
+        Vec::from_iter((0..ROUNDS).map(|_| prints.iter().zip(wholes).map(&mut mixed).collect()));
+    let mut trials = draw(prints, &rounds, false, PAIRS, rng);
+    trials.retain(|trial| smallness(trial.sides) == 1.0);
+    if trials.is_empty() {
+        return 0.0;
+    }
+    let scored = |trial: &Trial| (score(trial.sides, model, None), trial.weight);
+    let reached = knots(
+        trials.iter().map(scored),
+        MEASURED_SCORE..=MEASURED_SCORE,
+        1.0,
+    )[0];
+    (reached - MEASURED_SCORE as f32).max(0.0) / model.calibration.tail_slope
+}
+
+/// A square of `print` about one of its minutiae.
+fn part_of(print: &TrainingPrint, models: &Models, basis: Basis, rng: &mut Rng) -> Option<Side> {
+    let (image, centre) = (&print.image, rng.choice(print.reference.minutiae())?);
+    let side = between(rng, SIDES.0, SIDES.1) * image.dpi() / STANDARD_DPI;
+    let (left, top) = (
+        (centre.x - side / 2.0).max(0.0),
+        (centre.y - side / 2.0).max(0.0),
+    );
+    if basis == Basis::Texture {
+        let (left, top, side) = (left as usize, top as usize, side as usize);
+        let (width, height) = (
+            image.width().checked_sub(left)?,
+            image.height().checked_sub(top)?,
+        );
+        return extracted(
+            models,
+            &image
+                .cropped(left, top, side.min(width), side.min(height))
+                .ok()?,
+        );
+    }
+    let is_inside =
+        |m: &&Minutia| (0.0..side).contains(&(m.x - left)) && (0.0..side).contains(&(m.y - top));
+    let found = rng.choice(&print.found)?.as_ref()?.minutiae();
+    let part = Template::bare(
+        found.iter().filter(is_inside).copied().collect(),
+        image.dpi(),
+    )
+    .ok()?;
+    Some(
+        models
+            .geometry()
+            .describe(place(part.minutiae(), part.dpi())),
+    )
+}
