@@ -29,6 +29,7 @@
 //! Positions are pixels of the caller's image from its top left, and directions run
 //! counter-clockwise from east, as in ISO 19794-2.
 
+pub mod batch;
 pub mod capture;
 #[cfg(feature = "evaluate")]
 pub mod dataset;
@@ -65,6 +66,7 @@ mod stored;
 mod symmetric;
 #[cfg(feature = "evaluate")]
 mod threads;
+mod workers;
 
 pub use crate::engine::{Engine, EnrolledFinger, Models, Sample};
 pub use crate::error::{Error, Result};

@@ -1,9 +1,7 @@
 //! Threads that the caller asked for. A build without the feature `threads` works on the caller's.
 
 use crate::error::{Result, check_limit};
-
-/// The most threads that any call takes.
-pub(crate) const MAX_THREADS: usize = 1024;
+use crate::workers::MAX_THREADS;
 
 pub(crate) struct Pool(#[cfg(feature = "threads")] rayon::ThreadPool);
 

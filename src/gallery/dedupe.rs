@@ -1,25 +1,14 @@
 //! Every matching pair in a gallery, or between two.
 //!
-//! Each pair goes through the first pass once. A template's partners then reach the matcher in the
-//! order of their coarse scores, until some number of them have failed to match. So strangers cost
-//! a fixed time, and a finger that is there a thousand times is found a thousand times.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::atomic::{AtomicU64, Ordering};
+//! Each pair goes through the first pass once, and the most promising reach the matcher.
 
 use super::entry::Entry;
 use super::options::{SearchOptions, Threshold};
 use super::pairs::Pair;
-use super::sieves::Sieves;
+use super::partners::Partners;
 use super::templates::Gallery;
-use super::workers::share_out;
+use crate::batch::Batch;
 use crate::error::{Error, Result};
-use crate::matching::Template;
-
-/// The failures that end a template's partners, if it meets the whole population, and the fewest.
-const FAILURES: u64 = 128;
-const FEWEST_FAILURES: u64 = 16;
 
 /// The options of [`Gallery::dedupe`].
 #[derive(Clone, Copy)]
@@ -66,6 +55,11 @@ impl Gallery {
     /// The matching pairs of one of its templates and one of `other`'s: the unit of work where a
     /// population is cut into blocks. An id that both hold gives [`Error::DuplicateId`].
     pub fn dedupe_against(&self, other: &Self, options: &DedupeOptions) -> Result<Vec<Pair>> {
+        self.check_apart_from(other)?;
+        self.matching_pairs(other, |_| 0, self.len() + other.len(), options)
+    }
+
+    pub(super) fn check_apart_from(&self, other: &Self) -> Result<()> {
         if let Some(id) = self.ids().find(|&id| other.contains(id)) {
             return Err(Error::DuplicateId(id));
         }
@@ -73,7 +67,7 @@ impl Gallery {
             let reason = "the blocks have different models".into();
             return Err(Error::InvalidArgument(reason));
         }
-        self.matching_pairs(other, |_| 0, self.len() + other.len(), options)
+        Ok(())
     }
 
     /// The template at each place meets those of `other` from `first_partner(place)` on.
@@ -84,51 +78,34 @@ impl Gallery {
         templates: usize,
         options: &DedupeOptions,
     ) -> Result<Vec<Pair>> {
-        options.check()?;
         let population = options.population.unwrap_or(templates as u64).max(1);
         let least = options.threshold.score(population);
-        let partners = |place| (other.len() - first_partner(place)) as u64;
-        let (done, total) = (AtomicU64::new(0), (0..self.len()).map(partners).sum());
-        let entries = Vec::from_iter(self.entries().enumerate());
-        let shares = share_out(&entries, options.threads, Vec::new, |pairs, item| {
-            let (first, count) = (first_partner(item.0), partners(item.0));
-            let failures = (FAILURES * count / population).max(FEWEST_FAILURES);
-            pairs.extend(other.pairs_with(&item.1, first, least, failures)?);
-            if let Some(progress) = options.progress {
-                progress(done.fetch_add(count, Ordering::Relaxed) + count, total);
-            }
-            Ok(())
+        let count = |place| (other.len() - first_partner(place)) as u64;
+        let pairs = self.each_template(options, count, |place, entry| {
+            let partners = Partners::new(entry.id, count(place), population);
+            let partners = partners.after(entry, other, first_partner(place), least)?;
+            Ok(Vec::from_iter(partners.pairs(least)))
         })?;
-        let mut pairs = shares.concat();
+        let mut pairs = pairs.concat();
         pairs.sort_unstable_by_key(|pair| pair.ids);
         Ok(pairs)
     }
 
-    fn pairs_with(
+    /// What `work` gives for the template at each place, which makes so many `pairs`.
+    pub(super) fn each_template<T: Send>(
         &self,
-        entry: &Entry,
-        first: usize,
-        least: f32,
-        most_failures: u64,
-    ) -> Result<Vec<Pair>> {
-        let probe = Template::from_bytes(entry.template)?;
-        let (sieves, mut lists) = (Sieves::new(&self.engine, &probe), [Vec::new(), Vec::new()]);
-        self.entries_from(first).for_each(|partner| {
-            let (basis, coarse_score) = sieves.sift(&partner);
-            lists[basis as usize].push((coarse_score, Reverse(partner.id)));
-        });
-        let mut pairs = Vec::new();
-        for mut best_first in lists.map(BinaryHeap::from) {
-            let mut failures = 0;
-            while failures < most_failures
-                && let Some((_, Reverse(id))) = best_first.pop()
-            {
-                match self.engine.score(&probe, &self.get(id)?) {
-                    score if score >= least => pairs.push(Pair::new([entry.id, id], score)),
-                    _ => failures += 1,
-                }
-            }
-        }
-        Ok(pairs)
+        options: &DedupeOptions,
+        pairs: impl Fn(usize) -> u64 + Sync,
+        work: impl Fn(usize, &Entry) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        options.check()?;
+        let DedupeOptions {
+            threads, progress, ..
+        } = *options;
+        Batch { threads, progress }.map_weighted(
+            &Vec::from_iter(self.entries().enumerate()),
+            |(place, _)| pairs(*place),
+            |(place, entry)| work(*place, entry),
+        )
     }
 }

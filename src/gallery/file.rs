@@ -79,6 +79,18 @@ impl Gallery {
         read().map_err(|error| error.in_file(&path))
     }
 
+    /// The bytes of the file that [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("a vector takes any bytes");
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) or [`save`](Self::save) wrote.
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self> {
+        Self::read(&mut bytes, Engine::default())
+    }
+
     /// Whether `path` is a regular file that starts as a saved gallery does.
     pub fn is_saved_at(path: impl AsRef<Path>) -> bool {
         let mut start = Vec::new();

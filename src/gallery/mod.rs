@@ -12,6 +12,8 @@ mod first_pass;
 mod options;
 mod page;
 mod pairs;
+mod partners;
+mod row;
 mod search;
 mod short_list;
 mod sieves;
@@ -20,10 +22,10 @@ mod stamps;
 #[cfg(any(feature = "gallery-files", feature = "registry"))]
 mod stored_entry;
 mod templates;
-mod workers;
 
 pub use dedupe::DedupeOptions;
 pub use options::{MAX_SEARCH_THREADS, MAX_SHORT_LIST, SearchOptions, Threshold};
 pub use pairs::{Pair, clusters};
+pub use row::DedupeRow;
 pub use short_list::{Hit, ShortList};
 pub use templates::{Gallery, MAX_GALLERY_TEMPLATES};

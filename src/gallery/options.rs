@@ -7,7 +7,7 @@ use crate::matching::comparison::score_for_rate;
 /// The most that [`SearchOptions::count`] and [`SearchOptions::short_list`] can be.
 pub const MAX_SHORT_LIST: usize = 1_000_000;
 /// The most threads for one search.
-pub const MAX_SEARCH_THREADS: usize = 1024;
+pub const MAX_SEARCH_THREADS: usize = crate::workers::MAX_THREADS;
 
 /// A pair without texture takes the matcher ten times as long, so such pairs get this many of a
 /// short list's first thousand places, and of each further thousand.

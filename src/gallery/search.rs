@@ -4,9 +4,9 @@ use super::options::SearchOptions;
 use super::short_list::{Candidate, Hit, Leaders, ShortList};
 use super::sieves::Sieves;
 use super::templates::Gallery;
-use super::workers::share_out;
 use crate::error::Result;
 use crate::matching::Template;
+use crate::workers::share_out;
 
 /// A thread takes this many candidates to the matcher at a time.
 const BATCH: usize = 16;

@@ -43,6 +43,27 @@ impl Candidate {
     fn rank(&self) -> (Reverse<u32>, u64) {
         (Reverse(self.coarse_score), self.id)
     }
+
+    pub fn write_all(list: &[Self], writer: &mut Writer) {
+        writer.value(list.len() as u32);
+        for candidate in list {
+            writer.value(candidate.id);
+            writer.value(candidate.coarse_score);
+            writer.value(candidate.score);
+        }
+    }
+
+    pub fn read_all(reader: &mut Reader, most: usize) -> Result<Vec<Self>> {
+        let count = reader.count(0..=most)?;
+        let read = |_| {
+            Ok(Self {
+                id: reader.value()?,
+                coarse_score: reader.value()?,
+                score: reader.value()?,
+            })
+        };
+        (0..count).map(read).collect()
+    }
 }
 
 /// The outcome of [`Gallery::search_part`](super::Gallery::search_part): ids and scores, and no
@@ -150,12 +171,7 @@ impl ShortList {
         writer.value(threshold);
         writer.value(self.searched);
         for list in &self.lists {
-            writer.value(list.len() as u32);
-            for candidate in list {
-                writer.value(candidate.id);
-                writer.value(candidate.coarse_score);
-                writer.value(candidate.score);
-            }
+            Candidate::write_all(list, &mut writer);
         }
         writer.finish()
     }
@@ -175,16 +191,8 @@ impl ShortList {
         };
         options.check().map_err(|error| reader.malformed(error))?;
         let searched = reader.value()?;
-        let mut lists = [Vec::new(), Vec::new()];
-        for list in &mut lists {
-            for _ in 0..reader.count(0..=options.places())? {
-                list.push(Candidate {
-                    id: reader.value()?,
-                    coarse_score: reader.value()?,
-                    score: reader.value()?,
-                });
-            }
-        }
+        let mut list = || Candidate::read_all(&mut reader, options.places());
+        let lists = [list()?, list()?];
         reader.finish()?;
         Ok(Self {
             probe,

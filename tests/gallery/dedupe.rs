@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use minutia::Error;
-use minutia::gallery::{DedupeOptions, Pair, clusters};
+use minutia::gallery::{DedupeOptions, DedupeRow, Pair, clusters};
 
 use super::*;
 
@@ -64,6 +64,59 @@ fn each_matching_pair_is_found_once_whole_or_in_blocks_on_any_threads() {
         blocks[0].dedupe_against(&blocks[0], &options),
         Err(Error::DuplicateId(_))
     ));
+}
+
+/// Each row goes through its bytes after every block, and meets the last block first.
+fn by_rows(blocks: &[Gallery], options: &DedupeOptions) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for (place, block) in blocks.iter().enumerate() {
+        let later = &blocks[place + 1..];
+        let count = later.iter().map(|other| other.len() as u64).sum();
+        let mut row = DedupeRow::begin(block, count, options).unwrap();
+        for other in later.iter().rev() {
+            let stored = DedupeRow::from_bytes(&row.to_bytes()).unwrap();
+            row = stored.after(block, other, options).unwrap();
+        }
+        pairs.extend(row.pairs().unwrap());
+    }
+    pairs.sort_by_key(|pair| pair.ids);
+    pairs
+}
+
+#[test]
+fn rows_give_the_pairs_of_one_gallery_even_where_that_loses_some() {
+    // So low that strangers match, and the first pass decides which of them are found.
+    let least = 8.0;
+    let options = DedupeOptions {
+        threshold: Threshold::Score(least),
+        population: Some(1000),
+        threads: 2,
+        progress: None,
+    };
+    let whole = gallery_of(&*EVERYBODY).dedupe(&options).unwrap();
+    assert!((100..every_pair(least).len()).contains(&whole.len()));
+    for size in [7, 60, 1000] {
+        let mut blocks = Vec::from_iter(EVERYBODY.chunks(size).map(gallery_of));
+        blocks.insert(1, Gallery::new());
+        assert_eq!(by_rows(&blocks, &options), whole);
+    }
+}
+
+#[test]
+fn a_row_refuses_blocks_that_are_not_its_own() {
+    let blocks = Vec::from_iter(EVERYBODY.chunks(5).take(4).map(gallery_of));
+    let mut options = DedupeOptions::default();
+    assert!(DedupeRow::begin(&blocks[0], 10, &options).is_err());
+    options.population = Some(15);
+    let row = DedupeRow::begin(&blocks[0], 10, &options).unwrap();
+    assert!(row.after(&blocks[1], &blocks[2], &options).is_err());
+    let meet = |row: &DedupeRow, other: usize| row.after(&blocks[0], &blocks[other], &options);
+    assert!(matches!(meet(&row, 0), Err(Error::DuplicateId(_))));
+    let row = meet(&row, 1).unwrap();
+    assert!(row.pairs().is_err());
+    assert!(matches!(meet(&row, 1), Err(Error::DuplicateId(_))));
+    let row = meet(&row, 2).unwrap();
+    assert!(row.pairs().is_ok() && meet(&row, 3).is_err());
 }
 
 #[test]

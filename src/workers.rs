@@ -4,8 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::Result;
 
+/// The most threads that any call takes.
+pub(crate) const MAX_THREADS: usize = 1024;
+
 /// Lets up to `threads` threads take `items` in turn, each into a state of its own.
-pub(super) fn share_out<I: Sync, T: Send>(
+pub(crate) fn share_out<I: Sync, T: Send>(
     items: &[I],
     threads: usize,
     start: impl Fn() -> T + Sync,
@@ -34,4 +37,28 @@ pub(super) fn share_out<I: Sync, T: Send>(
         }
         states.into_iter().collect()
     })
+}
+
+/// What `work` gives for each of `items`, in their order, or the error of the earliest that fails.
+pub(crate) fn map_in_order<I: Sync, T: Send>(
+    items: &[I],
+    threads: usize,
+    work: impl Fn(&I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let places = Vec::from_iter(0..items.len());
+    let shares = share_out(&places, threads, Vec::new, |results, &place| {
+        if place < first_failure.load(Ordering::Relaxed) {
+            let result = work(&items[place]).map_err(Box::new);
+            if result.is_err() {
+                first_failure.fetch_min(place, Ordering::Relaxed);
+            }
+            results.push((place, result));
+        }
+        Ok(())
+    })?;
+    let mut results = Vec::from_iter(shares.into_iter().flatten());
+    results.sort_unstable_by_key(|result| result.0);
+    let unboxed = |(_, result): (_, Result<T, Box<_>>)| result.map_err(|error| *error);
+    results.into_iter().map(unboxed).collect()
 }
