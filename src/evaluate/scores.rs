@@ -74,6 +74,32 @@ impl Scores {
         }
     }
 
+    /// From a name and a finger for each print, and for each pair two places among those and its
+    /// score, or `None` if it failed.
+    pub fn from_pairs<'a>(
+        prints: impl IntoIterator<Item = (&'a str, &'a str)>,
+        pairs: impl IntoIterator<Item = ((usize, usize), Option<f32>)>,
+        failures: Vec<Failure>,
+    ) -> Result<Self> {
+        let roster = Roster::new(prints.into_iter())?;
+        let (places, scores): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        let count = roster.names.len();
+        if let Some((a, b)) = places.iter().find(|&&(a, b)| a == b || a.max(b) >= count) {
+            let reason = format!("{a} and {b} are not two of {count} prints");
+            return Err(Error::InvalidArgument(reason));
+        }
+        if !scores.iter().flatten().all(|score| score.is_finite()) {
+            let reason = "a score is not a finite number".into();
+            return Err(Error::InvalidArgument(reason));
+        }
+        Ok(Self::new(roster, &places, &scores, failures))
+    }
+
+    /// Each print's finger. They are numbered in the order in which they appear.
+    pub fn fingers(&self) -> &[usize] {
+        &self.roster.fingers
+    }
+
     /// The prints' names.
     pub fn names(&self) -> &[String] {
         &self.roster.names

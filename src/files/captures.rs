@@ -1,8 +1,7 @@
 //! What a file holds for a registry: fingers, or the touches of a small sensor.
 
-use std::path::Path;
-
 use super::finger::FileFinger;
+use super::input::AsInput;
 use super::note::Noted;
 use super::options::{OpenOptions, Wanted};
 use super::print::Print;
@@ -23,8 +22,12 @@ pub(crate) enum Captured {
 
 impl OpenOptions {
     /// As [`fingers`](Self::fingers), but that a small image stays as it is.
-    pub(crate) fn captures(&self, path: &Path, engine: &Engine) -> Result<Noted<Vec<Captured>>> {
-        Reader::run(path, *self, |reader| {
+    pub(crate) fn captures(
+        &self,
+        file: impl AsInput,
+        engine: &Engine,
+    ) -> Result<Noted<Vec<Captured>>> {
+        Reader::run(file, *self, |reader| {
             if is_stored_finger(reader.bytes) {
                 return Ok(vec![Captured::Touches(EnrolledFinger::from_bytes_with(
                     reader.bytes,

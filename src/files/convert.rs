@@ -1,8 +1,7 @@
 //! The minutiae of any file, in another format.
 
-use std::path::Path;
-
 use super::finger::{least_size, percent, view_of};
+use super::input::AsInput;
 use super::layout::Layout;
 use super::note::{NoteKind, Noted};
 use super::options::{OpenOptions, Wanted, XytConvention};
@@ -74,11 +73,11 @@ impl Conversion {
     /// each. `engine` extracts from images, and gives a view its quality. Errors name the file.
     pub fn run(
         &self,
-        path: impl AsRef<Path>,
+        file: impl AsInput,
         options: &OpenOptions,
         engine: &Engine,
     ) -> Result<Noted<Vec<Converted>>> {
-        Reader::run(path.as_ref(), *options, |reader| {
+        Reader::run(file, *options, |reader| {
             let all = reader.each(Wanted::Any, |reader, entry| {
                 self.split(reader, entry, engine)
             })?;

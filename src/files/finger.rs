@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::input::AsInput;
 use super::located::Located;
 use super::note::{NoteKind, Noted};
 use super::options::{OpenOptions, Wanted};
@@ -42,13 +43,11 @@ impl OpenOptions {
     /// is left out with a note. Errors name the file.
     pub fn fingers(
         &self,
-        path: impl AsRef<Path>,
+        file: impl AsInput,
         wanted: Wanted,
         engine: &Engine,
     ) -> Result<Noted<Vec<FileFinger>>> {
-        Reader::run(path.as_ref(), *self, |reader| {
-            reader.fingers(wanted, engine)
-        })
+        Reader::run(file, *self, |reader| reader.fingers(wanted, engine))
     }
 
     /// The same from a file's bytes. Its notes have an empty path.

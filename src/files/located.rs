@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::input::AsInput;
 use super::note::{NoteKind, Noted};
 use super::options::{OpenOptions, Wanted};
 use super::print::{Entry, Print};
@@ -83,12 +84,8 @@ fn positions(counts: &[usize], label: &Label) -> Vec<u8> {
 
 impl OpenOptions {
     /// Every image of a file with the fingers in it, the unusable ones too. Errors name the file.
-    pub fn inspect(
-        &self,
-        path: impl AsRef<Path>,
-        engine: &Engine,
-    ) -> Result<Noted<Vec<Inspection>>> {
-        Reader::run(path.as_ref(), *self, |reader| {
+    pub fn inspect(&self, file: impl AsInput, engine: &Engine) -> Result<Noted<Vec<Inspection>>> {
+        Reader::run(file, *self, |reader| {
             let all = reader.each(Wanted::Images, |reader, Entry { print, label, .. }| {
                 let Print::Image(image) = print else {
                     unreachable!("only images were wanted");

@@ -9,6 +9,7 @@ mod convert;
 mod find;
 mod finger;
 mod folder;
+mod input;
 mod layout;
 mod located;
 mod note;
@@ -23,6 +24,7 @@ pub use finger::{FileFinger, numbered_name};
 pub use folder::PrintFile;
 #[cfg(feature = "evaluate")]
 pub(crate) use folder::finger_of;
+pub use input::{AsInput, Input};
 pub use located::{Inspection, Located};
 pub use note::{Note, NoteKind, Noted};
 pub use options::{OpenOptions, Wanted, XytConvention};

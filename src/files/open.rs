@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::input::AsInput;
 use super::note::Noted;
 use super::options::{OpenOptions, Wanted};
 use super::print::{Entry, MinutiaList, Print};
@@ -15,21 +16,28 @@ use crate::matching::Template;
 impl OpenOptions {
     /// Every print in a file, and at least one: each image of a container and each view of a record.
     /// One that cannot be decoded is left out with a note.
-    pub fn prints(&self, path: impl AsRef<Path>) -> Result<Noted<Vec<Entry>>> {
-        Reader::run(path.as_ref(), *self, |reader| {
+    pub fn prints(&self, file: impl AsInput) -> Result<Noted<Vec<Entry>>> {
+        Reader::run(file, *self, |reader| {
             let all = reader.each(Wanted::Any, |_, entry| Ok(vec![entry]))?;
             Ok(all.into_iter().map(|numbered| numbered.1).collect())
         })
     }
 
     /// The first print in a file, with a note if there are more.
-    pub fn first_print(&self, path: impl AsRef<Path>) -> Result<Noted<Print>> {
-        Reader::run(path.as_ref(), *self, |reader| reader.first(Wanted::Any))
+    pub fn first_print(&self, file: impl AsInput) -> Result<Noted<Print>> {
+        Reader::run(file, *self, |reader| reader.first(Wanted::Any))
+    }
+
+    /// The template of the first print in a file, with a note if there are more.
+    pub fn template(&self, file: impl AsInput, engine: &Engine) -> Result<Noted<Template>> {
+        Reader::run(file, *self, |reader| {
+            reader.first(Wanted::Any)?.into_template(engine)
+        })
     }
 
     /// The first image in a file, or raw pixels.
-    pub fn image(&self, path: impl AsRef<Path>) -> Result<Noted<Image>> {
-        Reader::run(path.as_ref(), *self, |reader| {
+    pub fn image(&self, file: impl AsInput) -> Result<Noted<Image>> {
+        Reader::run(file, *self, |reader| {
             match reader.first(Wanted::Images)? {
                 Print::Image(image) => Ok(image),
                 _ => unreachable!("only images were wanted"),
@@ -38,8 +46,8 @@ impl OpenOptions {
     }
 
     /// The first list of minutiae in a file.
-    pub fn minutiae(&self, path: impl AsRef<Path>) -> Result<Noted<MinutiaList>> {
-        Reader::run(path.as_ref(), *self, |reader| {
+    pub fn minutiae(&self, file: impl AsInput) -> Result<Noted<MinutiaList>> {
+        Reader::run(file, *self, |reader| {
             match reader.first(Wanted::Minutiae)? {
                 Print::Minutiae(list) => Ok(list),
                 _ => unreachable!("only minutiae were wanted"),
@@ -69,9 +77,8 @@ impl Template {
     /// [`OpenOptions::fingers`] gives every finger, takes what the file does not state, and says
     /// what it assumed.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let print = OpenOptions::default().first_print(&path)?.value;
-        print
-            .into_template(Engine::embedded())
-            .map_err(|error| error.in_file(path))
+        Ok(OpenOptions::default()
+            .template(path, Engine::embedded())?
+            .value)
     }
 }

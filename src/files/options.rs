@@ -1,6 +1,8 @@
 //! What the caller says of a file.
 
+use crate::error::Result;
 use crate::formats::CardForm;
+use crate::image::Image;
 
 /// What a file may not say about itself, and the calls that open files with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,6 +21,30 @@ pub struct OpenOptions {
     pub card: Option<CardForm>,
     /// The width and height of raw pixels, or of an xyt file's image.
     pub size: Option<(usize, usize)>,
+}
+
+impl OpenOptions {
+    /// `image`, with what these options say of its sensor: `is_dpi_pinned` and `min_contrast`.
+    pub fn with_sensor(&self, mut image: Image) -> Result<Image> {
+        if self.is_dpi_pinned {
+            image = image.with_pinned_dpi();
+        }
+        match self.min_contrast {
+            Some(grey_levels) => image.with_min_contrast(grey_levels),
+            None => Ok(image),
+        }
+    }
+
+    /// Those with which the pixels of `image` give that very image.
+    pub fn of_image(image: &Image) -> Self {
+        Self {
+            dpi: Some(image.dpi()),
+            is_dpi_pinned: image.is_dpi_pinned(),
+            min_contrast: Some(image.min_contrast()),
+            size: Some((image.width(), image.height())),
+            ..Self::default()
+        }
+    }
 }
 
 /// Which of MINDTCT's two conventions an xyt file follows.

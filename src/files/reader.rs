@@ -1,7 +1,9 @@
 //! From one file's bytes to prints, with a note for each thing that is assumed on the way.
 
+use std::borrow::Cow;
 use std::path::Path;
 
+use super::input::{AsInput, Input};
 use super::layout::{self, Layout, Piece};
 use super::note::{Note, NoteKind, Noted};
 use super::options::{OpenOptions, Wanted, XytConvention};
@@ -29,15 +31,20 @@ pub(super) struct Reader<'a> {
 pub(crate) type Numbered<T> = Vec<(Option<usize>, T)>;
 
 impl Reader<'_> {
-    /// What `read` makes of the file at `path`, and its notes. Errors name the file.
+    /// What `read` makes of a file, and its notes. Errors name the file.
     pub fn run<T>(
-        path: &Path,
+        file: impl AsInput,
         options: OpenOptions,
         read: impl FnOnce(&mut Reader) -> Result<T>,
     ) -> Result<Noted<T>> {
-        layout::load(path, &options)
-            .and_then(|bytes| Self::run_on(path, &bytes, options, read))
-            .map_err(|error| error.in_file(path))
+        let input = file.as_input();
+        let bytes = match input {
+            Input::Path(path) => layout::load(path, &options).map(Cow::Owned),
+            Input::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
+        };
+        bytes
+            .and_then(|bytes| Self::run_on(input.name(), &bytes, options, read))
+            .map_err(|error| error.in_file(input.name()))
     }
 
     /// The same for `bytes`, whose notes name `path`.
@@ -137,20 +144,10 @@ impl Reader<'_> {
             },
         };
         let print = match print {
-            Print::Image(image) => Print::Image(self.with_sensor(image)?),
+            Print::Image(image) => Print::Image(self.options.with_sensor(image)?),
             other => other,
         };
         Ok(Entry { print, label, view })
-    }
-
-    fn with_sensor(&self, mut image: Image) -> Result<Image> {
-        if self.options.is_dpi_pinned {
-            image = image.with_pinned_dpi();
-        }
-        match self.options.min_contrast {
-            Some(grey_levels) => image.with_min_contrast(grey_levels),
-            None => Ok(image),
-        }
     }
 
     fn whole(&mut self, layout: Layout, bytes: &[u8]) -> Result<Print> {

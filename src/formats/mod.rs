@@ -29,6 +29,8 @@ pub use cell::{from_cell, to_cell};
 pub(crate) use contents::parts;
 pub use file::read_file;
 pub(crate) use file::read_within;
+#[cfg(feature = "image-files")]
+pub use image_file::Samples;
 pub(crate) use kind::Limit;
 pub use kind::{
     FileKind, MAX_IMAGE_FILE_BYTES, MAX_RECORD_BYTES, MAX_TEXT_BYTES, MAX_WRAPPED_BYTES,

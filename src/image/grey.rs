@@ -127,6 +127,10 @@ impl Image {
         Ok(self)
     }
 
+    pub(crate) fn min_contrast(&self) -> f32 {
+        self.sensor.min_contrast
+    }
+
     /// Other pixels from the same sensor.
     pub(crate) fn redrawn(
         &self,

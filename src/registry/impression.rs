@@ -1,13 +1,11 @@
 //! One print on its way into a registry, or out of it.
 
-use std::path::Path;
-
 use super::form::Form;
 use crate::engine::{Engine, EnrolledFinger, Touch};
 use crate::error::{Error, Result, check_range};
 use crate::fault::Fault;
 use crate::files::captures::Captured;
-use crate::files::{FileFinger, Noted, OpenOptions};
+use crate::files::{AsInput, FileFinger, Noted, OpenOptions};
 use crate::formats::Label;
 use crate::gallery::Gallery;
 use crate::gallery::codes::Recipe;
@@ -52,7 +50,7 @@ impl Impression {
 
     /// The same of a file of any kind, or of a stored [`EnrolledFinger`]. Errors name the file.
     pub fn in_file(
-        path: impl AsRef<Path>,
+        file: impl AsInput,
         options: &OpenOptions,
         position: u8,
         engine: &Engine,
@@ -60,7 +58,7 @@ impl Impression {
         let Noted {
             value: captures,
             notes,
-        } = options.captures(path.as_ref(), engine)?;
+        } = options.captures(file.as_input(), engine)?;
         let place = || {
             let (mut fingers, mut touches) = (Vec::new(), Vec::new());
             for captured in captures {
@@ -80,7 +78,7 @@ impl Impression {
             Ok([Self::placed(fingers, position)?, touches].concat())
         };
         Ok(Noted {
-            value: place().map_err(|error: Error| error.in_file(path))?,
+            value: place().map_err(|error: Error| error.in_file(file.as_input().name()))?,
             notes,
         })
     }

@@ -15,12 +15,18 @@ pub enum Status {
     NbisError,
 }
 
-impl From<Status> for ExitCode {
+impl From<Status> for u8 {
     fn from(status: Status) -> Self {
-        Self::from(match status {
+        match status {
             Status::Done => 0,
             Status::FilesLeftOut | Status::NbisError => 1,
             Status::NotDone => 2,
-        })
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        u8::from(status).into()
     }
 }

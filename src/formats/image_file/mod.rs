@@ -7,6 +7,7 @@ mod fax;
 mod grey;
 mod jpeg2000;
 mod jpeg2000_limits;
+mod samples;
 mod tiff;
 mod wsq_recode;
 
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use self::decoded::{Admit, Decoded};
 use self::density::LEAST_SCANNER_DPI;
+pub use self::samples::Samples;
 use super::contents::parts;
 use super::file::read_file;
 use super::kind::{Codec, FileKind};
