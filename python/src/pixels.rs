@@ -1,7 +1,7 @@
 //! Arrays and Pillow's images as the library's.
 
 use minutia::files::NoteKind;
-use minutia::formats::{ImageFile, ResolutionSource, Samples};
+use minutia::formats::{ImageFile, PixelArray, ResolutionSource};
 use minutia::ndarray::{ArrayView3, Ix3};
 use minutia::{Error, Image};
 use numpy::prelude::*;
@@ -27,12 +27,12 @@ pub fn image_of(object: &Object, dpi: Option<f32>) -> Result<Image> {
             return Err(Error::InvalidImage(reason).into());
         }
     };
-    Samples::check_shape(shape)?;
-    let decode = |samples: Samples| ImageFile::from_samples(samples, stated, dpi);
+    PixelArray::check_shape(shape)?;
+    let decode = |samples: PixelArray| ImageFile::from_array(samples, stated, dpi);
     let ImageFile { image, resolution } = match (array.dtype().kind(), array.dtype().itemsize()) {
-        (b'u', 1) => decode(Samples::Bytes(view(&cast(&array)?, shape)))?,
-        (b'u' | b'i', _) => decode(Samples::Integers(view(&cast(&array)?, shape)))?,
-        _ => decode(Samples::Reals(view(&cast(&array)?, shape)))?,
+        (b'u', 1) => decode(PixelArray::Bytes(view(&cast(&array)?, shape)))?,
+        (b'u' | b'i', _) => decode(PixelArray::Integers(view(&cast(&array)?, shape)))?,
+        _ => decode(PixelArray::Reals(view(&cast(&array)?, shape)))?,
     };
     if let ResolutionSource::Resampled { x_dpi, y_dpi } = resolution {
         let (dpi, size) = ((x_dpi, y_dpi), (image.width(), image.height()));

@@ -30,7 +30,7 @@ pub(crate) use contents::parts;
 pub use file::read_file;
 pub(crate) use file::read_within;
 #[cfg(feature = "image-files")]
-pub use image_file::Samples;
+pub use image_file::PixelArray;
 pub(crate) use kind::Limit;
 pub use kind::{
     FileKind, MAX_IMAGE_FILE_BYTES, MAX_RECORD_BYTES, MAX_TEXT_BYTES, MAX_WRAPPED_BYTES,

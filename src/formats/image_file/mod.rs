@@ -1,5 +1,6 @@
 //! Image files: decoding to grey with a resolution, and PNG writing.
 
+mod array;
 mod decode;
 mod decoded;
 mod density;
@@ -7,16 +8,15 @@ mod fax;
 mod grey;
 mod jpeg2000;
 mod jpeg2000_limits;
-mod samples;
 mod tiff;
 mod wsq_recode;
 
 use std::panic::{AssertUnwindSafe, UnwindSafe, catch_unwind};
 use std::path::Path;
 
+pub use self::array::PixelArray;
 use self::decoded::{Admit, Decoded};
 use self::density::LEAST_SCANNER_DPI;
-pub use self::samples::Samples;
 use super::contents::parts;
 use super::file::read_file;
 use super::kind::{Codec, FileKind};

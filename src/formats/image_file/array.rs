@@ -19,7 +19,7 @@ const LEAST_WHITE: f32 = 16.0;
 /// Pixels indexed `[y, x, channel]`, in any memory layout. The channels are grey, grey and alpha,
 /// RGB or RGBA.
 #[derive(Clone, Copy)]
-pub enum Samples<'a> {
+pub enum PixelArray<'a> {
     /// From 0 to 255.
     Bytes(ArrayView3<'a, u8>),
     /// Of 8 to 16 bits, which give the top eight of those in use.
@@ -28,7 +28,7 @@ pub enum Samples<'a> {
     Reals(ArrayView3<'a, f32>),
 }
 
-impl Samples<'_> {
+impl PixelArray<'_> {
     /// Refuses a `(height, width, channels)` that no image has, before anything is copied for it.
     pub fn check_shape((height, width, channels): (usize, usize, usize)) -> Result<()> {
         if !(1..=4).contains(&channels) {
@@ -101,13 +101,13 @@ fn of_reals(samples: ArrayView3<f32>) -> Result<Vec<u16>> {
 impl ImageFile {
     /// Takes pixels that something else has decoded. `stated` is the resolution across and down that
     /// came with them, which is treated as a file's; `dpi` overrides it.
-    pub fn from_samples(
-        samples: Samples,
+    pub fn from_array(
+        samples: PixelArray,
         stated: Option<[f32; 2]>,
         dpi: Option<f32>,
     ) -> Result<Self> {
         let (height, width, _) = samples.shape();
-        Samples::check_shape(samples.shape())?;
+        PixelArray::check_shape(samples.shape())?;
         let stored = StoredImage {
             bytes: Cow::Owned(samples.to_grey()?),
             size: (width, height),
