@@ -10,7 +10,7 @@ use crate::arguments::extract_all;
 use crate::errors::Result;
 use crate::results::Object;
 
-/// What `Template.compare` gives. The motion and the pairs mean something only for a match.
+/// How well two prints match. The motion and the pairs mean something only for a match.
 #[pyclass(frozen, eq, module = "minutia")]
 #[derive(PartialEq)]
 pub struct Comparison {

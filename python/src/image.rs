@@ -6,6 +6,7 @@ use numpy::{PyArray2, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
+use crate::comparison::Comparison;
 use crate::errors::{Result, invalid};
 use crate::handles::{Image, Template};
 use crate::options::{Keywords, open_options};
@@ -73,6 +74,16 @@ impl Image {
                 (bounds, finger.quality, faults, template),
             )
         })?)
+    }
+
+    /// Compares its one finger with that of `other`, which is anything that `Image` takes.
+    ///
+    /// Whole prints score as their templates do. If one has up to 192 by 192 pixels at 500 dpi, the
+    /// ridges are compared too, and it needs no minutiae.
+    #[pyo3(signature = (other, **options))]
+    fn compare(&self, other: &Object, options: Option<&Keywords>) -> Result<Comparison> {
+        let (py, other) = (other.py(), source::image(other, &open_options(options)?)?);
+        released(py, || Ok(self.0.compare(&other)?.into()))
     }
 
     /// The `width` by `height` pixels whose top left is (`x`, `y`).

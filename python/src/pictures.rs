@@ -1,7 +1,7 @@
 //! The functions of `minutia.pictures`.
 
 use minutia::evaluate::{self, Colour, Mark, Picture, Shape, plot};
-use minutia::files::{BestPair, Input};
+use minutia::files::{BestPair, FileSample, Wanted};
 use minutia::image::Ridges;
 use minutia::verify::VerifyOptions;
 use minutia::{Engine, Kind};
@@ -85,13 +85,8 @@ pub fn draw_minutiae<'py>(
 pub fn draw_fingers<'py>(source: &Object<'py>, options: Option<&Keywords>) -> Result<Object<'py>> {
     let (py, source) = (source.py(), Source::new(source, &open_options(options)?)?);
     let engine = Engine::embedded();
-    let images = opened(py, || match &source {
-        Source::File(file, options) => options.inspect(file.input(), engine),
-        other => {
-            let image = other.image()?.value;
-            minutia::files::OpenOptions::of_image(&image)
-                .inspect(Input::Bytes(&image.to_png()?), engine)
-        }
+    let images = opened(py, || {
+        source.as_file(|options, file| options.inspect(file, engine))
     })?;
     drawn(py, |picture| {
         picture.add_inspected("", &images, engine);
@@ -112,14 +107,29 @@ pub fn draw_comparison<'py>(
         Source::new(first, &options)?,
         Source::new(second, &options)?,
     );
-    let (first, second) = (
-        opened(py, || first.fingers())?,
-        opened(py, || second.fingers())?,
-    );
+    let engine = Engine::embedded();
+    let samples = |source: &Source| {
+        opened(py, || {
+            source.as_file(|options, file| options.samples(file, engine))
+        })
+    };
+    let samples = [samples(&first)?, samples(&second)?];
     drawn(py, |picture| {
-        let best =
-            BestPair::of(&first, &second, Engine::embedded()).ok_or(minutia::Error::NoFinger)?;
-        Ok(picture.add_compared(["first", "second"], best.fingers, &best.comparison)?)
+        let best = BestPair::of(&samples[0], &samples[1], engine)?;
+        // A sample keeps only its own part of the image.
+        let whole = |source: &Source, sample: &FileSample| {
+            let all = source.as_file(|options, file| options.fingers(file, Wanted::Any, engine))?;
+            let own = all
+                .value
+                .into_iter()
+                .find(|finger| finger.number == sample.number);
+            own.ok_or_else(|| invalid("a print has no minutiae to draw"))
+        };
+        let fingers = [
+            &whole(&first, best.fingers[0])?,
+            &whole(&second, best.fingers[1])?,
+        ];
+        Ok(picture.add_compared(["first", "second"], fingers, &best.comparison)?)
     })
 }
 

@@ -108,14 +108,28 @@ impl Source {
     pub fn fingers(&self) -> minutia::Result<Noted<Vec<FileFinger>>> {
         let engine = Engine::embedded();
         match self {
-            Self::File(file, options) => options.fingers(file.input(), Wanted::Any, engine),
             Self::Image(image) => {
                 FileFinger::all_in(image.clone(), &Label::default(), engine).map(without_notes)
             }
-            Self::Template(template) => {
-                let bytes = template.get().0.to_bytes();
-                OpenOptions::default().fingers(Input::Bytes(&bytes), Wanted::Any, engine)
-            }
+            _ => self.as_file(|options, file| options.fingers(file, Wanted::Any, engine)),
+        }
+    }
+
+    /// What `read` makes of its file, or of one that would hold it.
+    pub fn as_file<T>(
+        &self,
+        read: impl FnOnce(&OpenOptions, Input) -> minutia::Result<T>,
+    ) -> minutia::Result<T> {
+        match self {
+            Self::File(file, options) => read(options, file.input()),
+            Self::Image(image) => read(
+                &OpenOptions::of_image(image),
+                Input::Bytes(&image.to_png()?),
+            ),
+            Self::Template(template) => read(
+                &OpenOptions::default(),
+                Input::Bytes(&template.get().0.to_bytes()),
+            ),
         }
     }
 }

@@ -1,5 +1,5 @@
 import pytest
-from prints import BLANK, touch, touches
+from prints import BLANK, image, template, touch, touches
 
 import minutia
 
@@ -31,3 +31,12 @@ def test_it_learns_only_when_asked(finger):
     probe = touch(0, 100, 200)
     assert (finger.compare(probe).is_learnt, finger.touches) == (False, 4)
     assert (finger.compare(probe, learn=True).is_learnt, finger.touches) == (True, 5)
+
+
+def test_a_small_image_is_compared_by_its_ridges():
+    small = image(2000, 1).cropped(120, 160, 80, 80)
+    assert small.compare(image(2000)).is_match(1e-4)
+    assert not small.compare(image(7).pixels).is_match(1e-4)
+    assert image(1).compare(image(1, 1).to_png()) == template(1).compare(template(1, 1))
+    with pytest.raises(minutia.BadCaptureError):
+        small.compare(BLANK)

@@ -1,8 +1,7 @@
 //! Comparing two files that may each hold several fingers.
 
-use std::path::Path;
-
 use super::finger::{FileFinger, numbered_name};
+use super::input::AsInput;
 use super::note::Noted;
 use super::options::{OpenOptions, Wanted};
 use super::print::{Entry, Print};
@@ -52,11 +51,7 @@ impl TryFrom<FileFinger> for FileSample {
 
 impl OpenOptions {
     /// As [`fingers`](Self::fingers) of any kind, but that a small image needs no minutiae.
-    pub fn samples(
-        &self,
-        path: impl AsRef<Path>,
-        engine: &Engine,
-    ) -> Result<Noted<Vec<FileSample>>> {
+    pub fn samples(&self, file: impl AsInput, engine: &Engine) -> Result<Noted<Vec<FileSample>>> {
         let of_entry = |reader: &mut Reader, entry: Entry| match &entry.print {
             Print::Image(image) if is_touch(image) => Ok(vec![FileSample {
                 number: None,
@@ -69,7 +64,7 @@ impl OpenOptions {
                 .map(FileSample::try_from)
                 .collect(),
         };
-        Reader::run(path.as_ref(), *self, |reader| {
+        Reader::run(file, *self, |reader| {
             let numbered = |(number, sample)| FileSample { number, ..sample };
             Ok(reader
                 .each(Wanted::Any, of_entry)?
