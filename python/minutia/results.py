@@ -229,7 +229,7 @@ class Report(Tabled):
 
 @dataclass(frozen=True)
 class WorstPair:
-    """A genuine pair that scores low, or an impostor that scores high. Its names may be in doubt."""
+    """A genuine pair that scores low, or an impostor that scores high. Its names may be wrong."""
 
     names: tuple[str, str]
     genuine: bool

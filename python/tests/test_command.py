@@ -17,7 +17,7 @@ def run(*words):
 
 def test_the_command_comes_with_the_package():
     first, second, *_ = save(Path(os.fsdecode(b"not utf-8 \xff")), named())
-    score, decision, _ = run(COMMAND, "compare", first, second).stdout.split("\t")
+    score, decision, *_ = run(COMMAND, "compare", first, second).stdout.split()
     assert (float(score), decision) == (round(template(0).score(template(0, 1)), 2), "match")
     assert run(sys.executable, "-m", "minutia", "--version").stdout.split() == [
         "minutia",

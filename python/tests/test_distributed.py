@@ -191,6 +191,11 @@ def test_an_empty_collection(client):
         Collection("elsewhere")
 
 
+def test_a_template_that_came_from_no_file_has_no_path():
+    with pytest.raises(errors.UnknownIdError, match="no file has the id 0"):
+        Collection.from_templates([template(1)], "work").paths([0])
+
+
 def test_a_step_loads_two_blocks_at_most(everybody, monkeypatch, tmp_path):
     blocks = list(Collection.from_templates(everybody[:40], "work", block_size=10)._blocks.values())
     job, loaded = _work.Deduplication(blocks, [10] * 4, tmp_path, None, None, 1), []

@@ -174,8 +174,7 @@ class Collection:
         wanted = set(ids)
         found: dict[int, Path] = {}
         for own, block in self._blocks.items():
-            if chosen := wanted.intersection(own):
-                paths = block.paths()
+            if (chosen := wanted.intersection(own)) and (paths := block.paths()):
                 found |= {id: paths[id - own.start] for id in chosen}
         if unknown := wanted - found.keys():
             raise UnknownIdError(f"no file has the id {min(unknown)}")

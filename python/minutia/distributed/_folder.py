@@ -77,12 +77,18 @@ class Block:
     def _receipt(self) -> Path:
         return self.stem.with_suffix(".json")
 
+    @property
+    def _paths(self) -> Path:
+        return self.stem.with_suffix(".paths")
+
     def load(self) -> Gallery:
         return Gallery.open(self._gallery)
 
     def paths(self) -> list[Path]:
-        paths = self.stem.with_suffix(".paths").read_bytes()
-        return [Path(os.fsdecode(path)) for path in paths.split(b"\0")]
+        """The files that it was extracted from, if it was."""
+        if not self._paths.exists():
+            return []
+        return [Path(os.fsdecode(path)) for path in self._paths.read_bytes().split(b"\0")]
 
     def receipt(self) -> Receipt | None:
         if not (self._receipt.exists() and self._gallery.exists()):
@@ -90,7 +96,7 @@ class Block:
         return Receipt(**_read_json(self._receipt))
 
     def save_paths(self, paths: Iterable[str]) -> None:
-        write(self.stem.with_suffix(".paths"), b"\0".join(map(os.fsencode, paths)))
+        write(self._paths, b"\0".join(map(os.fsencode, paths)))
 
     def save(
         self,
