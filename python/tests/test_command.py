@@ -37,3 +37,8 @@ def test_ctrl_c_ends_the_command():
 def test_importing_the_package_loads_no_other():
     loaded = "import sys, minutia; print({'numpy', 'PIL', 'distributed'} & set(sys.modules))"
     assert run(sys.executable, "-c", loaded).stdout == "set()\n"
+
+
+def test_without_dask_the_error_names_the_extra():
+    hidden = "import sys; sys.modules['distributed'] = None; import minutia.distributed"
+    assert "extra [distributed]" in run(sys.executable, "-c", hidden).stderr
