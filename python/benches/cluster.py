@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import rust
 from distributed import Client, LocalCluster
@@ -21,22 +22,28 @@ from minutia.results import Pair
 PROJECTIONS = [(10**7, 256), (10**8, 4096)]
 
 
+class Run(NamedTuple):
+    seconds: float
+    # Of each worker.
+    processor_seconds: list[float]
+    pairs: list[Pair[int]]
+
+
 def distinct_templates(count: int, folder: Path) -> list[Template]:
     subprocess.run(rust.command("gallery", count, folder / "distinct.gallery"), check=True)
     gallery = Gallery.open(folder / "distinct.gallery")
     return [gallery[id] for id in range(count)]
 
 
-def timed_dedupe(collection: Collection, workers: int) -> tuple[float, float, list[Pair[int]]]:
-    """Seconds by the clock, the workers' processor seconds, and the pairs."""
+def timed_dedupe(collection: Collection, workers: int) -> Run:
     cluster = LocalCluster(
         n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
     with cluster, Client(cluster) as client:
-        start, used = time.perf_counter(), sum(client.run(time.process_time).values())
+        before, start = client.run(time.process_time), time.perf_counter()
         pairs = collection.dedupe(client)
-        seconds = time.perf_counter() - start
-        return seconds, sum(client.run(time.process_time).values()) - used, pairs
+        seconds, after = time.perf_counter() - start, client.run(time.process_time)
+    return Run(seconds, [after[worker] - before[worker] for worker in before], pairs)
 
 
 def print_projections(seconds_per_pair: float) -> None:
@@ -53,20 +60,25 @@ def main() -> None:
     parser.add_argument("--templates", type=int, default=50_000)
     parser.add_argument("--block-size", type=int, default=5_000)
     args = parser.parse_args()
-    pair_count, runs = math.comb(args.templates, 2), []
+    runs = []
     with tempfile.TemporaryDirectory() as folder:
         templates = distinct_templates(args.templates, Path(folder))
         for workers in 1, 2:
             # In the same folder, the second run would resume the first.
             own = Path(folder, str(workers))
             collection = Collection.from_templates(templates, own, block_size=args.block_size)
-            seconds, used, pairs = timed_dedupe(collection, workers)
-            print(f"workers {workers}: {seconds:.1f} s, {used:.1f} s of processor time", flush=True)
-            runs.append((seconds, used / pair_count, pairs))
-    (one, seconds_per_pair, pairs), (two, _, pairs_of_two) = runs
-    if pairs != pairs_of_two:
+            runs.append(timed_dedupe(collection, workers))
+    one, two = runs
+    if one.pairs != two.pairs:
         raise SystemExit("one worker and two found different pairs")
-    print(f"two workers take {two / one:.2f} of one's time, and find the same {len(pairs)} pairs")
+    print(f"seconds for the same {len(one.pairs):,} pairs")
+    print(f"{'':16}{'one worker':>12}{'two':>8}{'ratio':>8}")
+    for name, alone, shared in [
+        ("by the clock", one.seconds, two.seconds),
+        ("busiest worker", max(one.processor_seconds), max(two.processor_seconds)),
+    ]:
+        print(f"{name:16}{alone:12.1f}{shared:8.1f}{shared / alone:8.2f}")
+    seconds_per_pair = sum(one.processor_seconds) / math.comb(args.templates, 2)
     print(
         f"a block of {args.block_size:,} against another takes "
         f"{seconds_per_pair * args.block_size**2:.2f} s, or {1e6 * seconds_per_pair:.3f} us a pair"
