@@ -1,7 +1,6 @@
 //! The fingers that are found in an image, with the positions that its file gives them.
 
 use std::cmp::Reverse;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::input::AsInput;
@@ -105,7 +104,7 @@ impl OpenOptions {
     /// The `wanted` prints of a file with their numbers, and each slap cut into its fingers' images.
     pub(crate) fn single_prints(
         &self,
-        path: &Path,
+        path: &std::path::Path,
         wanted: Wanted,
         engine: &Engine,
     ) -> Result<Noted<super::reader::Numbered<Entry>>> {
