@@ -80,50 +80,35 @@ pub use crate::registry::Registry;
 /// The version of `ndarray` whose arrays this crate takes and gives.
 pub use ndarray;
 
+/// Runs the manual's snippets with the tests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/capture.md")]
-mod capture_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/formats.md")]
-mod formats_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/evaluation.md")]
-mod evaluation_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/published-verifiers.md")]
-mod published_verifiers_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/touches.md")]
-mod touches_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/twist.md")]
-mod twist_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/search.md")]
-mod search_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/registry.md")]
-mod registry_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-mod readme {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/extraction.md")]
-mod extraction_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/models.md")]
-mod models_page {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/matching.md")]
-mod matching_page {}
+mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/capture.md")]
+    mod capture {}
+    #[doc = include_str!("../docs/compare.md")]
+    mod compare {}
+    #[doc = include_str!("../docs/evaluation.md")]
+    mod evaluation {}
+    #[doc = include_str!("../docs/extraction.md")]
+    mod extraction {}
+    #[doc = include_str!("../docs/find.md")]
+    mod find {}
+    #[doc = include_str!("../docs/formats.md")]
+    mod formats {}
+    #[doc = include_str!("../docs/models.md")]
+    mod models {}
+    #[doc = include_str!("../docs/people.md")]
+    mod people {}
+    #[doc = include_str!("../docs/published-verifiers.md")]
+    mod published_verifiers {}
+    #[doc = include_str!("../docs/registry.md")]
+    mod registry {}
+    #[doc = include_str!("../docs/search.md")]
+    mod search {}
+    #[doc = include_str!("../docs/small-sensor.md")]
+    mod small_sensor {}
+    #[doc = include_str!("../docs/twist.md")]
+    mod twist {}
+}

@@ -161,7 +161,8 @@ pub(crate) fn find_peaks<S: DotBytes>(
         let floors = &own.floors.0[first % LANES..][..TILE_ROWS];
         let mut row_peaks = [lowest; TILE_ROWS];
         for (columns, [best, second]) in across.columns.iter().zip(&mut peaks.columns) {
-            let dots = safely!(simd, down.are_small && across.are_small => dot_tile(simd, rows, columns));
+            let dots =
+                safely!(simd, down.are_small && across.are_small => dot_tile(simd, rows, columns));
             for row in 0..TILE_ROWS {
                 let cosines = f32x16::load_array_ref(simd, &dots[row])
                     * scales[row]

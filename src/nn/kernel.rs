@@ -266,7 +266,7 @@ fn every_path_equals_the_naive_convolution_with_small_weights_and_with_large() {
         };
         // The first channel is as large as can be, and the first rows of the input.
         let weight = |index: usize| {
-            if index / 4 % channels == 0 {
+            if (index / 4).is_multiple_of(channels) {
                 most
             } else {
                 rng.i8(-most..=most)
