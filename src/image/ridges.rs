@@ -94,14 +94,15 @@ impl Ridges {
         let detail = &mut wave.pairs[start..];
         vectorised!(simd => subtract_mean(simd, &pixels, &mean.filtered_across(&across), &down, detail));
         drop(pixels);
-        let square = |detail: i16| (f32::from(detail) / DETAIL_STEPS).powi(2);
+        let square = |detail: i16| f32::from(detail).powi(2);
         let mut gain = Plane::filtered_from(
             detail,
             width,
             square,
             &shrink(width, VARIANCE_SIGMA),
             &shrink(height, VARIANCE_SIGMA),
-        );
+        )
+        .mapped(|squares| squares / DETAIL_STEPS.powi(2));
 
         let floor = RELATIVE_FLOOR * typical_variance(gain.values.iter().copied()) + ABSOLUTE_FLOOR;
         let contrast = gain.mapped(f32::sqrt);
