@@ -103,6 +103,7 @@ impl Database {
         }
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables))]
     fn create(&mut self, path: &Path) -> Result<()> {
         // The empty file may be the caller's own. A journal gets the same mode.
         #[cfg(unix)]

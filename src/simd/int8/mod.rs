@@ -65,6 +65,7 @@ macro_rules! wide_sums {
         }
     };
 }
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use wide_sums;
 
 /// Widens a narrow sum at every step, so that any bytes are safe.

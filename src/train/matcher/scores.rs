@@ -204,7 +204,7 @@ fn fit(
         calibration,
         quality,
     };
-    model.small_bias = fit_small_bias(&model, prints, models, &rounds[0], rng);
+    model.small_bias = fit_small_bias(&model, prints, models, rng);
     Ok(model)
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::population::{Round, extracted};
+use super::population::extracted;
 use super::prints::TrainingPrint;
 use super::trials::{Trial, draw};
 use crate::engine::Models;
@@ -12,31 +12,28 @@ use crate::matching::points::place;
 use crate::matching::score_model::smallness;
 use crate::matching::side::Side;
 use crate::matching::{Basis, ScoreModel, Template};
-use crate::train::augment::between;
+use crate::train::augment::{bell, between};
 use crate::train::quantiles::knots;
 
 /// The range of a part's side, in pixels at 500 dpi.
 const SIDES: (f32, f32) = (96.0, 192.0);
+/// How far its centre strays from the print's.
+const STRAY: f32 = 12.0;
 const ROUNDS: usize = 6;
 const PAIRS: usize = 50_000;
 /// The highest score that enough strangers reach to measure it.
 const MEASURED_SCORE: usize = 37;
 
 /// The bias under which small parts of strangers' prints keep the promise of `model`, which has
-/// none yet. `wholes` has the prints as they are.
+/// none yet. Both prints of a pair are cut, and about their cores, where strangers are most alike.
 pub(super) fn fit_small_bias(
     model: &ScoreModel,
     prints: &[TrainingPrint],
     models: &Models,
-    wholes: &Round,
     rng: &mut Rng,
 ) -> f32 {
-    let mut mixed = |(print, whole): (&TrainingPrint, &Option<Side>)| match rng.bool() {
-        true => part_of(print, models, model.basis, rng),
-        false => whole.clone(),
-    };
-    let rounds =
-        Vec::from_iter((0..ROUNDS).map(|_| prints.iter().zip(wholes).map(&mut mixed).collect()));
+    let mut part = |print| part_of(print, models, model.basis, rng);
+    let rounds = Vec::from_iter((0..ROUNDS).map(|_| prints.iter().map(&mut part).collect()));
     let mut trials = draw(prints, &rounds, false, PAIRS, rng);
     trials.retain(|trial| smallness(trial.sides) == 1.0);
     if trials.is_empty() {
@@ -51,14 +48,14 @@ pub(super) fn fit_small_bias(
     (reached - MEASURED_SCORE as f32).max(0.0) / model.calibration.tail_slope
 }
 
-/// A square of `print` about one of its minutiae.
+/// A square of `print` about the middle of its minutiae.
 fn part_of(print: &TrainingPrint, models: &Models, basis: Basis, rng: &mut Rng) -> Option<Side> {
-    let (image, centre) = (&print.image, rng.choice(print.reference.minutiae())?);
+    let (image, reference) = (&print.image, print.reference.minutiae());
     let side = between(rng, SIDES.0, SIDES.1) * image.dpi() / STANDARD_DPI;
-    let (left, top) = (
-        (centre.x - side / 2.0).max(0.0),
-        (centre.y - side / 2.0).max(0.0),
-    );
+    let [left, top] = [|m: &Minutia| m.x, |m: &Minutia| m.y].map(|axis| {
+        let middle = reference.iter().map(axis).sum::<f32>() / reference.len() as f32;
+        (middle + STRAY * bell(rng) - side / 2.0).max(0.0)
+    });
     if basis == Basis::Texture {
         let (left, top, side) = (left as usize, top as usize, side as usize);
         let (width, height) = (
