@@ -205,7 +205,8 @@ fn user_with_data(fingers: u64) -> User {
 #[test]
 fn train_all_fits_scores_to_a_new_descriptor_and_the_other_commands_use_both() {
     let user = user_with_data(18);
-    let listed = user.gives("train all --only geometry --steps 90 --seed 3 --data own --out mine");
+    let listed =
+        user.gives("train all --only geometry --afresh --steps 90 --seed 3 --data own --out mine");
     assert_line_starts(&listed, "geometry_scores.model\teer ");
     let manifest = minutia::train::Manifest::open(user.path("mine")).unwrap().0;
     assert!(
@@ -226,6 +227,9 @@ fn train_all_fits_scores_to_a_new_descriptor_and_the_other_commands_use_both() {
     );
     assert!(user.read("again.model") == user.read("mine/geometry_scores.model"));
     std::fs::remove_file(user.path("mine/geometry_scores.model")).unwrap();
+    user.is_refused("compare a.xyt mate.png --models mine", "fit them again");
+    // A student that has not learnt from its teacher does not pass for it.
+    user.gives("train geometry --steps 2 --data own --out mine/geometry.model");
     user.is_refused("compare a.xyt mate.png --models mine", "fit them again");
 }
 

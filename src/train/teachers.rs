@@ -11,6 +11,8 @@ use crate::train::nn::cosine_loss;
 
 /// The weight of agreeing with a teacher, beside 1 for telling places apart.
 const TEACHER_WEIGHT: f32 = 4.0;
+/// A student whose mean cosine with its teacher is lower cannot stand in for it.
+const FAITHFUL_COSINE: f32 = 0.8;
 
 macro_rules! teacher {
     ($model:ty, $file:literal) => {
@@ -48,17 +50,20 @@ pub(super) fn taught_loss(
     outputs: &[f32],
     slopes: &mut [f32],
 ) -> f32 {
-    let (size, width) = (
-        teacher.architecture.inputs(),
-        teacher.architecture.outputs(),
-    );
-    let input =
-        |index: usize, values: &mut [f32]| values.copy_from_slice(&inputs[index * size..][..size]);
-    cosine_loss(
-        outputs,
-        &teacher.run(inputs.len() / size, input),
-        width,
-        TEACHER_WEIGHT,
-        slopes,
-    )
+    let (targets, width) = (outputs_of(teacher, inputs), teacher.architecture.outputs());
+    cosine_loss(outputs, &targets, width, TEACHER_WEIGHT, slopes)
+}
+
+/// Whether `student` has learnt enough on these `inputs` to take the id of `teacher`.
+pub(super) fn is_faithful(student: &Network, teacher: &Network, inputs: &[f32]) -> bool {
+    let outputs = outputs_of(student, inputs);
+    let loss = taught_loss(teacher, inputs, &outputs, &mut vec![0.0; outputs.len()]);
+    1.0 - loss / TEACHER_WEIGHT >= FAITHFUL_COSINE
+}
+
+fn outputs_of(network: &Network, inputs: &[f32]) -> Vec<f32> {
+    let size = network.architecture.inputs();
+    network.run(inputs.len() / size, |index, values| {
+        values.copy_from_slice(&inputs[index * size..][..size])
+    })
 }

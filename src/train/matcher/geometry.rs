@@ -17,7 +17,7 @@ use crate::nn::{Architecture, Network, logistic};
 use crate::train::augment::{self, between};
 use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss};
 use crate::train::schedule::Schedule;
-use crate::train::teachers::{geometry_teacher, taught_loss};
+use crate::train::teachers::{geometry_teacher, is_faithful, taught_loss};
 
 const WEIGHER: Architecture = VERSION_1_WEIGHER;
 const DESCRIBER: Architecture = VERSION_1_DESCRIBER;
@@ -42,8 +42,8 @@ impl GeometryModel {
         Self::fit(prints, None, schedule)
     }
 
-    /// The same, but the model also learns to give the embedded one's descriptors, and has its
-    /// [`id`](Self::id). So stored galleries keep their codes.
+    /// The same, but the model also learns to give the embedded one's descriptors. If it does, it has
+    /// that one's [`id`](Self::id), and stored galleries keep their codes.
     pub fn distil(prints: &[TrainingPrint], schedule: &Schedule) -> Result<Self> {
         Self::fit(prints, Some(geometry_teacher()), schedule)
     }
@@ -99,6 +99,8 @@ impl GeometryModel {
             })
         })?;
         let describer = trainer.finish().quantised(&pictures);
+        let teacher =
+            teacher.filter(|teacher| is_faithful(&describer, &teacher.describer, &pictures));
         Self::new(weigher, describer, teacher.map(Self::id))
     }
 }

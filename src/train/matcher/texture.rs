@@ -13,7 +13,7 @@ use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork};
 use crate::train::augment::{bell, between};
 use crate::train::nn::{FloatNetwork, Trainer, contrastive_loss};
 use crate::train::schedule::Schedule;
-use crate::train::teachers::{taught_loss, texture_teacher};
+use crate::train::teachers::{is_faithful, taught_loss, texture_teacher};
 
 /// The patch is the teacher's, so that both read the same samples.
 const DESIGN: PatchDesign = PatchDesign {
@@ -64,8 +64,8 @@ impl TextureModel {
         Self::fit(pairs, None, schedule)
     }
 
-    /// The same, but the model also learns to give the embedded one's descriptors, and has its
-    /// [`id`](Self::id). So stored templates keep their texture.
+    /// The same, but the model also learns to give the embedded one's descriptors. If it does, it has
+    /// that one's [`id`](Self::id), and stored templates keep their texture.
     pub fn distil(pairs: &[MatedPair], schedule: &Schedule) -> Result<Self> {
         Self::fit(pairs, Some(&texture_teacher()), schedule)
     }
@@ -114,6 +114,8 @@ impl TextureModel {
             })
         })?;
         let network = PatchNetwork::new(trainer.finish().quantised(&patches), DESIGN.spacing);
+        let teacher = teacher
+            .filter(|teacher| is_faithful(&network.network, &teacher.network.network, &patches));
         Self::new(network, teacher.map(Self::id))
     }
 }
