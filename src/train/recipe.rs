@@ -52,7 +52,7 @@ pub struct RecipeOptions<'a> {
     pub steps: Option<usize>,
     /// Whether the scores search for better tolerances first.
     pub refit_tolerances: bool,
-    /// Whether the texture and geometry descriptors owe nothing to the embedded ones, and so get ids of their own.
+    /// Whether the verifier and the descriptors learn from no teacher. The descriptors then get ids of their own.
     pub afresh: bool,
     /// Called after each step with the steps done, the steps in all and the batch's loss.
     pub progress: Option<&'a dyn Fn(usize, usize, f32)>,
@@ -168,8 +168,9 @@ impl Recipe {
                 })?
                 .to_bytes(),
             Self::Verifier => options
-                .scheduled(ConvVerifier::STEPS, |schedule| {
-                    ConvVerifier::train(&balanced(), schedule)
+                .scheduled(ConvVerifier::STEPS, |schedule| match options.afresh {
+                    true => ConvVerifier::train(&balanced(), schedule),
+                    false => ConvVerifier::distil(&balanced(), schedule),
                 })?
                 .to_bytes(),
             Self::Geometry => {

@@ -8,6 +8,7 @@ use crate::engine::{Engine, Models};
 use crate::matching::{GeometryModel, ScoreModel, TextureModel};
 use crate::nn::Network;
 use crate::train::nn::cosine_loss;
+use crate::verify::ConvVerifier;
 
 /// The weight of agreeing with a teacher, beside 1 for telling places apart.
 const TEACHER_WEIGHT: f32 = 4.0;
@@ -29,6 +30,14 @@ pub(super) fn texture_teacher() -> TextureModel {
 /// The model whose descriptors the codes of stored galleries come from.
 pub(super) fn geometry_teacher() -> &'static GeometryModel {
     labeller().models().geometry()
+}
+
+/// Verifiers that were trained apart, so that their mean errs less than either.
+pub(super) fn verifier_teachers() -> Vec<ConvVerifier> {
+    vec![
+        teacher!(ConvVerifier, "verifier_1.model"),
+        teacher!(ConvVerifier, "verifier_2.model"),
+    ]
 }
 
 /// Pairs the reference minutiae of two impressions, to say which places are the same skin.
@@ -61,7 +70,7 @@ pub(super) fn is_faithful(student: &Network, teacher: &Network, inputs: &[f32]) 
     1.0 - loss / TEACHER_WEIGHT >= FAITHFUL_COSINE
 }
 
-fn outputs_of(network: &Network, inputs: &[f32]) -> Vec<f32> {
+pub(super) fn outputs_of(network: &Network, inputs: &[f32]) -> Vec<f32> {
     let size = network.architecture.inputs();
     network.run(inputs.len() / size, |index, values| {
         values.copy_from_slice(&inputs[index * size..][..size])

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use fastrand::Rng;
 
+use super::ensemble::mean_outputs;
 use super::samples::{Scene, Target};
 use crate::error::{Error, Result};
 use crate::image::WAVE_LIMIT;
@@ -12,10 +13,12 @@ use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork, logistic};
 use crate::train::loss::{cross_entropy, huber};
 use crate::train::nn::{FloatNetwork, Trainer};
 use crate::train::schedule::Schedule;
+use crate::train::teachers::verifier_teachers;
 use crate::verify::conv::{OUTPUTS, VERSION_1_THRESHOLD, output};
 use crate::verify::labels::SURE_QUALITY;
 use crate::verify::{ConvVerifier, LabelledPrint};
 
+/// The patch is the teachers', so that all read the same samples.
 const DESIGN: PatchDesign = PatchDesign {
     architecture: Architecture {
         side: 36,
@@ -55,10 +58,19 @@ impl ConvVerifier {
 
     /// Trains a new model on one thread. The prints need no candidates, but gain from them.
     pub fn train(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        Self::taught(prints, &[], schedule)
+    }
+
+    /// The same, but the model also learns from the verifiers that taught the embedded one.
+    pub fn distil(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
+        Self::taught(prints, &verifier_teachers(), schedule)
+    }
+
+    fn taught(prints: &[LabelledPrint], teachers: &[Self], schedule: &Schedule) -> Result<Self> {
         let mut rng = Rng::with_seed(schedule.seed);
         let network = FloatNetwork::new(DESIGN.architecture, &mut rng);
         Ok(Self {
-            network: fit(&DESIGN, network, RATE, prints, schedule, rng)?,
+            network: fit(&DESIGN, network, RATE, (prints, teachers), schedule, rng)?,
             threshold: VERSION_1_THRESHOLD,
         })
     }
@@ -68,7 +80,14 @@ impl ConvVerifier {
         let (design, network) = (self.network.design(), self.network.network.to_float());
         let rng = Rng::with_seed(schedule.seed);
         Ok(Self {
-            network: fit(&design, network, FINE_TUNING_RATE, prints, schedule, rng)?,
+            network: fit(
+                &design,
+                network,
+                FINE_TUNING_RATE,
+                (prints, &[]),
+                schedule,
+                rng,
+            )?,
             threshold: self.threshold,
         })
     }
@@ -78,7 +97,7 @@ fn fit(
     design: &PatchDesign,
     network: FloatNetwork,
     rate: f32,
-    prints: &[LabelledPrint],
+    (prints, teachers): (&[LabelledPrint], &[ConvVerifier]),
     schedule: &Schedule,
     mut rng: Rng,
 ) -> Result<PatchNetwork> {
@@ -101,9 +120,14 @@ fn fit(
         scenes.rotate_left(NEW_SCENES);
         scenes[SCENES - NEW_SCENES..].fill_with(|| new_scene(&mut rng));
         let samples = patches.chunks_mut(inputs).zip(scenes.iter().cycle());
-        let targets: Vec<Target> = samples
+        let mut targets: Vec<Target> = samples
             .map(|(patch, scene)| scene.sample(&grid, &mut rng, patch))
             .collect();
+        if !teachers.is_empty() {
+            for (target, outputs) in targets.iter_mut().zip(mean_outputs(teachers, &patches)) {
+                target.soften(&outputs);
+            }
+        }
         trainer.step(&patches, |outputs, slopes| {
             let samples = targets
                 .iter()
@@ -126,7 +150,7 @@ fn loss(target: &Target, outputs: &[f32], slopes: &mut [f32]) -> f32 {
     for (index, weight, truth) in [
         (output::GENUINE, 1.0, target.genuine),
         (output::REACHABLE, REACHABLE_WEIGHT, Some(target.reachable)),
-        (output::ENDING, KIND_WEIGHT, target.is_ending.map(f32::from)),
+        (output::ENDING, KIND_WEIGHT, target.ending),
     ] {
         if let Some(truth) = truth {
             let logit = outputs[index];

@@ -1,6 +1,7 @@
 //! Training the verifiers.
 
 mod conv;
+mod ensemble;
 mod gabor;
 mod networks;
 mod samples;

@@ -5,9 +5,10 @@ use fastrand::Rng;
 use crate::features::Flow;
 use crate::geometry::{Angle, Kind, Minutia, Tolerance};
 use crate::image::{Grid, Ridges, STANDARD_DPI};
+use crate::nn::logistic;
 use crate::train::augment::{bell, between};
 use crate::verify::LabelledPrint;
-use crate::verify::conv::{SHIFT_UNIT, TURN_UNIT};
+use crate::verify::conv::{OUTPUTS, SHIFT_UNIT, TURN_UNIT, output};
 use crate::verify::labels::{SURE_QUALITY, label, nearest_within_tolerance};
 
 /// The share of prints that are left as they are, and of patches that are seen as negatives.
@@ -19,6 +20,8 @@ const NOISE_SHARE: f32 = 0.02;
 const CUT_MARGIN: f32 = 6.0;
 /// The labeller's confidence that counts as a probability of 0; `SURE_QUALITY` and a little is 1.
 const DOUBTFUL_QUALITY: f32 = 0.1;
+/// The teachers' share in a target. Their mean is less noisy than the reference.
+const TAUGHT_SHARE: f32 = 0.6;
 
 /// A candidate is moved to a true minutia this far away, even if that makes it a false one.
 const REACH: Tolerance = Tolerance::new(22.0, 60.0);
@@ -35,7 +38,23 @@ pub(super) struct Target {
     pub reachable: f32,
     /// The shift along, the shift across and the turn, in the network's units.
     pub correction: Option<[f32; 3]>,
-    pub is_ending: Option<bool>,
+    pub ending: Option<f32>,
+}
+
+impl Target {
+    /// Moves it toward the teachers' `outputs`, which also say what the reference does not.
+    pub fn soften(&mut self, outputs: &[f32; OUTPUTS]) {
+        let mixed = |own: f32, taught: f32| own + TAUGHT_SHARE * (taught - own);
+        let [genuine, reachable, ending] =
+            [output::GENUINE, output::REACHABLE, output::ENDING].map(|i| logistic(outputs[i]));
+        *self = Self {
+            genuine: Some(self.genuine.map_or(genuine, |own| mixed(own, genuine))),
+            reachable: mixed(self.reachable, reachable),
+            correction: (self.correction)
+                .map(|own| std::array::from_fn(|i| mixed(own[i], outputs[output::ALONG + i]))),
+            ending: self.ending.map(|own| mixed(own, ending)),
+        };
+    }
 }
 
 /// One degraded copy of a labelled print.
@@ -115,8 +134,8 @@ impl<'a> Scene<'a> {
                 v / across / SHIFT_UNIT,
                 turn / TURN_UNIT,
             ]),
-            is_ending: (truth.kind != Kind::Unknown)
-                .then_some((truth.kind == Kind::Ending) != is_negative),
+            ending: (truth.kind != Kind::Unknown)
+                .then_some(f32::from((truth.kind == Kind::Ending) != is_negative)),
         }
     }
 

@@ -71,7 +71,7 @@ pub struct Common {
     /// Search for better tolerances before fitting the matcher's scores.
     #[arg(long)]
     refit_tolerances: bool,
-    /// Do not distil a descriptor from the embedded one; with texture, stored templates then match by their minutiae.
+    /// Train the verifier or a descriptor without a teacher; with texture, stored templates then match by their minutiae.
     #[arg(long)]
     afresh: bool,
     /// Where to write the result.
