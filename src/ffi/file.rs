@@ -11,7 +11,7 @@ use super::record::minutia_record;
 use super::status::{Failure, Outcome, minutia_status};
 use super::template::minutia_template;
 use crate::Engine;
-use crate::files::{FileFinger, NoteKind, Noted, OpenOptions, Wanted, XytConvention};
+use crate::files::{FileFinger, Input, NoteKind, Noted, OpenOptions, Wanted, XytConvention};
 use crate::formats::{CardForm, Record};
 
 /// The form of minutiae whose file does not state it: a `MINUTIA_FORM_`.
@@ -116,8 +116,8 @@ pub unsafe extern "C" fn minutia_file_from_bytes(
     give_handle(out, || {
         // SAFETY: by the contract, `bytes` holds `length` and `options` was initialised.
         let (bytes, options) = unsafe { (array("bytes", bytes, length)?, open_options(options)?) };
-        Ok(minutia_file(options.fingers_in_bytes(
-            bytes,
+        Ok(minutia_file(options.fingers(
+            Input::Bytes(bytes),
             Wanted::Any,
             Engine::embedded(),
         )?))

@@ -1,6 +1,5 @@
 //! The fingers of a file, ready to compare.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::input::AsInput;
@@ -48,18 +47,6 @@ impl OpenOptions {
         engine: &Engine,
     ) -> Result<Noted<Vec<FileFinger>>> {
         Reader::run(file, *self, |reader| reader.fingers(wanted, engine))
-    }
-
-    /// The same from a file's bytes. Its notes have an empty path.
-    pub fn fingers_in_bytes(
-        &self,
-        bytes: &[u8],
-        wanted: Wanted,
-        engine: &Engine,
-    ) -> Result<Noted<Vec<FileFinger>>> {
-        Reader::run_on(Path::new(""), bytes, *self, |reader| {
-            reader.fingers(wanted, engine)
-        })
     }
 }
 

@@ -42,30 +42,23 @@ impl Reader<'_> {
             Input::Path(path) => layout::load(path, &options).map(Cow::Owned),
             Input::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
         };
-        bytes
-            .and_then(|bytes| Self::run_on(input.name(), &bytes, options, read))
-            .map_err(|error| error.in_file(input.name()))
-    }
-
-    /// The same for `bytes`, whose notes name `path`.
-    pub fn run_on<T>(
-        path: &Path,
-        bytes: &[u8],
-        options: OpenOptions,
-        read: impl FnOnce(&mut Reader) -> Result<T>,
-    ) -> Result<Noted<T>> {
-        let mut reader = Reader {
-            path,
-            bytes,
-            layout: Layout::of(bytes, bytes.len(), &options)?,
-            options,
-            notes: Vec::new(),
-            pixels: 0,
+        let noted = |bytes: Cow<[u8]>| {
+            let mut reader = Reader {
+                path: input.name(),
+                bytes: &bytes,
+                layout: Layout::of(&bytes, bytes.len(), &options)?,
+                options,
+                notes: Vec::new(),
+                pixels: 0,
+            };
+            Ok(Noted {
+                value: read(&mut reader)?,
+                notes: reader.notes,
+            })
         };
-        Ok(Noted {
-            value: read(&mut reader)?,
-            notes: reader.notes,
-        })
+        bytes
+            .and_then(noted)
+            .map_err(|error| error.in_file(input.name()))
     }
 
     pub fn note(&mut self, kind: NoteKind) {

@@ -29,6 +29,7 @@ pub(crate) const FREE_CELL: std::ops::Range<usize> = 0..CHANNELS;
 /// the harmonics of φ up to the fourth. A false minutia still shows the flow of the ridges, so it
 /// also adds 1 - w times the harmonics 0 and 2.
 pub(crate) fn draw(points: &[Point], centre: usize, picture: &mut [f32]) {
+    assert!(points.len() <= MOST_NEIGHBOURS);
     picture.fill(0.0);
     vectorised!(simd => add_neighbours(simd, points, centre, picture));
 }
@@ -41,7 +42,7 @@ fn add_neighbours<S: Simd>(simd: S, points: &[Point], centre: usize, picture: &m
     let square = |point: &Point| (point.pose.at - origin).norm_sqr();
     // Listed first, since a branch on each distance would be mispredicted as often as not.
     let (mut near, mut count) = ([0u8; MOST_NEIGHBOURS], 0);
-    for (index, point) in points.iter().enumerate().take(MOST_NEIGHBOURS) {
+    for (index, point) in points.iter().enumerate() {
         near[count % MOST_NEIGHBOURS] = index as u8;
         count += usize::from((index != centre) & (square(point) < RADIUS * RADIUS));
     }

@@ -109,10 +109,9 @@ impl ScoreModel {
             impostor_bias: Perceptron::read(description, weights)?,
             calibration: Calibration::read(weights)?,
             quality: Perceptron::read(description, weights)?,
-            small_bias: description
-                .last_value()?
+            small_bias: Some(description.last_value()?.unwrap_or(0.0))
                 .filter(|bias: &f32| bias.is_finite())
-                .unwrap_or(0.0),
+                .ok_or_else(|| description.malformed("a bias is not a finite number"))?,
         })
     }
 

@@ -48,7 +48,9 @@ impl Registry {
         }
         let touched = self.named(index.touched.templates(&self.engine))?;
         let search = SearchOptions {
+            count: SearchOptions::default().short_list,
             threshold: Threshold::Score(least / fingers),
+            threads: options.threads,
             ..SearchOptions::default()
         };
         for (place, &(later, template)) in touched.iter().enumerate() {

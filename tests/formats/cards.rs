@@ -11,7 +11,7 @@ fn a_card_record_matches_once_its_form_is_stated() {
         card: Some(CardForm::Compact),
         ..OpenOptions::default()
     };
-    let opened = options.fingers_in_bytes(&bytes, Wanted::Any, Engine::embedded());
+    let opened = options.fingers(Input::Bytes(&bytes), Wanted::Any, Engine::embedded());
     assert!(is_of(&opened.unwrap().value[0].template, 1));
     assert_refused(
         read_card(&bytes[1..], CardForm::Compact),

@@ -21,7 +21,7 @@ mod transactions;
 #[cfg(feature = "image-files")]
 mod wrapped;
 
-use minutia::files::{FileFinger, Noted, OpenOptions, Wanted};
+use minutia::files::{FileFinger, Input, Noted, OpenOptions, Wanted};
 use minutia::synthetic::Finger;
 use minutia::{Angle, Engine, Kind, Minutia, Template};
 use proptest::prelude::*;
@@ -83,7 +83,7 @@ fn assert_rounded(read: &[Minutia], written: &[Minutia], degrees: f32) {
 }
 
 fn fingers_in(bytes: &[u8]) -> minutia::Result<Noted<Vec<FileFinger>>> {
-    OpenOptions::default().fingers_in_bytes(bytes, Wanted::Any, Engine::embedded())
+    OpenOptions::default().fingers(Input::Bytes(bytes), Wanted::Any, Engine::embedded())
 }
 
 /// Whether `template` matches an impression of the generated `finger` that no test stores.
