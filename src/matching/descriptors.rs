@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 use super::points::{MAX_BLOCKS, MAX_TEMPLATE_MINUTIAE};
 use crate::simd::int8::{Dot, DotBytes, Totals, safely};
 use crate::simd::lanes::{LANES, Lanes, keyed};
+use crate::simd::prefetch::prefetch;
 
 /// Values in a descriptor.
 pub const TEXTURE_LENGTH: usize = 96;
@@ -116,6 +117,22 @@ impl Descriptors {
         self.columns[index / LANES].scales.0[index % LANES]
     }
 
+    /// Asks for what [`find_peaks`] reads of the side that runs down, and [`cosine`](Self::cosine) of either.
+    #[inline(always)]
+    pub fn prefetch_rows(&self) {
+        for columns in &self.columns {
+            prefetch(&columns.scales);
+            prefetch(&columns.floors);
+        }
+        prefetch(&self.rows[..]);
+    }
+
+    /// The same for the side that runs across.
+    #[inline(always)]
+    pub fn prefetch_columns(&self) {
+        prefetch(&self.columns[..]);
+    }
+
     /// The mean cosine between two of the descriptors.
     pub fn mean_cosine(&self) -> f32 {
         let mut sum = [0.0; WIDTH];
@@ -150,10 +167,6 @@ pub(crate) fn find_peaks<S: DotBytes>(
     peaks: &mut Peaks<S>,
 ) {
     let lowest = f32x16::splat(simd, NO_COSINE);
-    for columns in &across.columns {
-        fetch(bytemuck::cast_slice(columns.values.as_flattened()));
-    }
-    fetch(down.rows.as_flattened());
     for (tile, rows) in down.rows.as_chunks::<TILE_ROWS>().0.iter().enumerate() {
         let first = tile * TILE_ROWS;
         let own = &down.columns[first / LANES];
@@ -178,13 +191,6 @@ pub(crate) fn find_peaks<S: DotBytes>(
             *peak = lanes.reduce_max();
         }
     }
-}
-
-/// Reads a byte of each cache line, so that all come from memory together and not one by one.
-#[inline(always)]
-fn fetch(bytes: &[u8]) {
-    let lines = bytes.as_chunks::<64>().0.iter();
-    std::hint::black_box(lines.fold(0, |all, line| all | line[0]));
 }
 
 /// Each descriptor's highest cosine with another, and 0 in unused lanes.

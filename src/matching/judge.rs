@@ -56,16 +56,19 @@ pub(crate) fn head_inputs(pooled: &[f32; LANES], pairing: &PairingFeatures) -> [
     inputs
 }
 
-/// The mean [`logit`] of `judges`.
+/// The first judge's [`logit`], or if that `is_doubtful` the mean of all.
 #[inline(always)]
 pub(crate) fn mean_logit<S: Simd>(
     simd: S,
     judges: &[Judge],
-    minutiae: &[BlockFeatures<S>],
-    pairing: &PairingFeatures,
+    (minutiae, pairing): (&[BlockFeatures<S>], &PairingFeatures),
+    is_doubtful: impl Fn(f32) -> bool,
 ) -> f32 {
-    let mut sum = 0.0;
-    for judge in judges {
+    let mut sum = logit(simd, &judges[0], minutiae, pairing);
+    if !is_doubtful(sum) {
+        return sum;
+    }
+    for judge in &judges[1..] {
         sum += logit(simd, judge, minutiae, pairing);
     }
     sum / judges.len() as f32
@@ -73,7 +76,7 @@ pub(crate) fn mean_logit<S: Simd>(
 
 /// The logit of the prints being of one finger.
 #[simd]
-pub(crate) fn logit<S: Simd>(
+fn logit<S: Simd>(
     simd: S,
     judge: &Judge,
     minutiae: &[BlockFeatures<S>],

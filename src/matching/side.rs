@@ -6,6 +6,7 @@ use super::print_features::PrintFeatures;
 use super::scale::RidgeScale;
 use crate::capture::survey::Dirt;
 use crate::simd::lanes::Lanes;
+use crate::simd::prefetch::prefetch;
 use crate::simd::vectorised;
 
 /// Minutiae with descriptors of one kind.
@@ -42,7 +43,8 @@ impl Side {
 
     /// Whether most places look just like another, as in a machine-made pattern and in no finger.
     pub fn repeats_itself(&self) -> bool {
-        const TWIN_COSINE: f32 = 0.85;
+        // Broken-up training prints reach 0.85, and tiles of them have 0.94 or more.
+        const TWIN_COSINE: f32 = 0.9;
         const LEAST_TWINS: usize = 6;
         let twins = self
             .sameness
@@ -51,5 +53,30 @@ impl Side {
             .filter(|&cosine| cosine > TWIN_COSINE)
             .count();
         twins >= LEAST_TWINS.max(self.points.len() / 2)
+    }
+}
+
+/// A template is seldom in the cache, and waiting for it line by line takes as long as a comparison.
+#[inline(always)]
+pub(crate) fn prefetch_for_seeds([a, b]: [&Side; 2]) {
+    a.descriptors.prefetch_rows();
+    b.descriptors.prefetch_columns();
+    for side in [a, b] {
+        prefetch(side);
+        prefetch(&side.points.list[..]);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn prefetch_for_pairing([a, b]: [&Side; 2]) {
+    b.descriptors.prefetch_rows();
+    for Side {
+        points, sameness, ..
+    } in [a, b]
+    {
+        prefetch(&points.blocks[..]);
+        for lanes in [&points.weights, &points.crowding, sameness] {
+            prefetch(&lanes[..]);
+        }
     }
 }

@@ -4,17 +4,19 @@
 use fearless_simd_macros::simd;
 
 use super::calibration::{LOWEST_CEILING, dirt_ceiling};
-use super::judge::{logit, mean_logit};
+use super::judge::mean_logit;
 use super::minutia_features::minutia_features;
 use super::pairing::{FEWEST_PAIRS, best_pairing, leading_pairs};
 use super::score_model::{ScoreModel, bias_inputs, smallness};
 use super::seeds::{Seeds, find_seeds};
-use super::side::Side;
+use super::side::{Side, prefetch_for_pairing, prefetch_for_seeds};
 use super::summaries::{PairingFeatures, SeedFeatures};
 use crate::simd::int8::DotBytes;
 
-/// From this score on the first judge decides alone, since the others cannot change the outcome.
-const CLEAR_SCORE: f32 = 150.0;
+/// Outside these the first judge decides alone, since the others cannot change the outcome.
+const DOUBTFUL_SCORES: std::ops::Range<f32> = 12.0..150.0;
+/// The same of the first dirt judge, from this logit on.
+const CLEARLY_OWN: f32 = 4.0;
 
 /// How two sides came to their score.
 #[derive(Default)]
@@ -33,6 +35,7 @@ pub(crate) fn run<S: DotBytes>(
     trace: Option<&mut Trace>,
 ) -> f32 {
     let (within, calibration) = (&model.tolerances, &model.calibration);
+    prefetch_for_seeds(sides);
     let mut seeds = Seeds::new(simd);
     let consensus = find_seeds(simd, sides, within, &mut seeds);
     let gate_logit = model
@@ -45,6 +48,7 @@ pub(crate) fn run<S: DotBytes>(
         }
         return score;
     }
+    prefetch_for_pairing(sides);
     let pairing = best_pairing(simd, sides, &seeds, &consensus, within);
     if let Some(trace) = trace {
         trace
@@ -60,22 +64,22 @@ pub(crate) fn run<S: DotBytes>(
     let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides))
         + model.small_bias * smallness(sides);
     let scored = |logit: f32| calibration.final_score(gate_logit, logit - bias);
-    let mut sum = logit(simd, &model.judges[0], &minutiae, &features);
-    let mut score = scored(sum);
-    if score < CLEAR_SCORE {
-        for judge in &model.judges[1..] {
-            sum += logit(simd, judge, &minutiae, &features);
-        }
-        score = scored(sum / model.judges.len() as f32);
-    }
+    let is_doubtful = |first| DOUBTFUL_SCORES.contains(&scored(first));
+    let score = scored(mean_logit(
+        simd,
+        &model.judges,
+        (&minutiae, &features),
+        is_doubtful,
+    ));
     if score <= LOWEST_CEILING || model.dirt_judges.is_empty() {
         return score;
     }
+    let is_doubtful = |first| first < CLEARLY_OWN;
     score.min(dirt_ceiling(mean_logit(
         simd,
         &model.dirt_judges,
-        &minutiae,
-        &features,
+        (&minutiae, &features),
+        is_doubtful,
     )))
 }
 

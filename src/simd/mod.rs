@@ -9,6 +9,7 @@ pub(crate) mod gemm;
 pub(crate) mod int8;
 pub(crate) mod lanes;
 pub(crate) mod matrix;
+pub(crate) mod prefetch;
 pub(crate) mod transpose;
 
 use std::sync::LazyLock;

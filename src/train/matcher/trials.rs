@@ -137,7 +137,7 @@ fn second_stage<S: DotBytes>(
         pairing: PairingFeatures::of(sides, (&seeds, &consensus), &pairing),
     };
     if !judges.is_empty() {
-        let logit = mean_logit(simd, judges, &minutiae, &case.pairing);
+        let logit = mean_logit(simd, judges, (&minutiae, &case.pairing), |_| true);
         return (case, logit);
     }
     let byte = |value: f32| round_small(value * FEATURE_STEPS).clamp(-127, 127) as i8;
