@@ -187,25 +187,38 @@ fn sample<S: Simd>(simd: S, wave: &Wave, grid: &Grid, frame: &Frame, out: &mut [
                 *cell = bytemuck::pod_read_unaligned(&bytes[at..at + 4]);
             }
         }
-        for (i, out) in out.chunks_mut(LANES).enumerate() {
-            let cell = i32x16::from_slice(simd, &cells[i]);
-            let (right, down) = (
-                f32x16::from_slice(simd, &right[i]),
-                f32x16::from_slice(simd, &down[i]),
+        let (whole, rest) = out.as_chunks_mut::<LANES>();
+        for (i, out) in whole.iter_mut().enumerate() {
+            interpolated(simd, &cells[i], &right[i], &down[i]).store_slice(out);
+        }
+        if let (i, count @ 1..) = (whole.len(), rest.len()) {
+            rest.copy_from_slice(
+                &interpolated(simd, &cells[i], &right[i], &down[i]).as_slice()[..count],
             );
-            let top_left: f32x16<S> = ((cell << 24) >> 24).to_float();
-            let bottom_left: f32x16<S> = ((cell << 16) >> 24).to_float();
-            let top_right: f32x16<S> = ((cell << 8) >> 24).to_float();
-            let bottom_right: f32x16<S> = (cell >> 24).to_float();
-            let top = (top_right - top_left).mul_add(right, top_left);
-            let bottom = (bottom_right - bottom_left).mul_add(right, bottom_left);
-            let value = (bottom - top).mul_add(down, top) * (1.0 / WAVE_STEPS);
-            match out.len() {
-                LANES => value.store_slice(out),
-                rest => out.copy_from_slice(&value.as_slice()[..rest]),
-            }
         }
     }
+}
+
+/// The wave so far `right` and `down` in each of `cells`, which hold their four corners as bytes.
+#[inline(always)]
+fn interpolated<S: Simd>(
+    simd: S,
+    cells: &[i32; LANES],
+    right: &[f32; LANES],
+    down: &[f32; LANES],
+) -> f32x16<S> {
+    let cell = i32x16::from_slice(simd, cells);
+    let (right, down) = (
+        f32x16::from_slice(simd, right),
+        f32x16::from_slice(simd, down),
+    );
+    let top_left: f32x16<S> = ((cell << 24) >> 24).to_float();
+    let bottom_left: f32x16<S> = ((cell << 16) >> 24).to_float();
+    let top_right: f32x16<S> = ((cell << 8) >> 24).to_float();
+    let bottom_right: f32x16<S> = (cell >> 24).to_float();
+    let top = (top_right - top_left).mul_add(right, top_left);
+    let bottom = (bottom_right - bottom_left).mul_add(right, bottom_left);
+    (bottom - top).mul_add(down, top) * (1.0 / WAVE_STEPS)
 }
 
 #[test]

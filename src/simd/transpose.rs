@@ -1,6 +1,6 @@
 //! The transpose of a matrix of `f32` values or of bytes.
 
-use fearless_simd::{Level, f32x8, prelude::*, u8x16};
+use fearless_simd::{Level, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
 use super::vectorised;
@@ -11,7 +11,7 @@ pub(crate) trait Element: Copy + Default {
 }
 
 impl Element for f32 {
-    type Row<S: Simd> = f32x8<S>;
+    type Row<S: Simd> = S::f32s;
 }
 
 impl Element for u8 {

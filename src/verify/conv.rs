@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::selection::{PLENTY, is_likely};
+use super::selection::{TWINS, is_likely};
 use crate::error::Result;
-use crate::geometry::{Angle, Kind, Minutia};
+use crate::geometry::{Angle, Kind, Minutia, Nearby};
 use crate::image::{Frame, Ridges, STANDARD_DPI, WAVE_LIMIT};
 use crate::nn::Activation::{Linear, Relu};
 use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork, logistic};
@@ -58,6 +58,9 @@ pub(crate) const SHIFT_UNIT: f32 = 4.0;
 pub(crate) const TURN_UNIT: f32 = 0.2;
 
 const FURTHER_LOOKS: usize = 2;
+/// With fewer likely minutiae than this, the rejected candidates are also tried in reverse.
+const POOR_PRINT: usize = 30;
+const FURTHER_REVERSED_LOOKS: usize = 1;
 /// A candidate needs no further look if it is this probable and moved less than this, or if a
 /// true minutia within its reach is less probable than this.
 const SETTLED: f32 = 0.85;
@@ -117,7 +120,7 @@ impl ConvVerifier {
     /// Candidates that need no check, each corrected as far as the network can.
     pub(super) fn settled(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
         let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
-        if settled.iter().filter(|m| is_likely(m)).count() < PLENTY {
+        if settled.iter().filter(|m| is_likely(m)).count() < POOR_PRINT {
             // On poor prints, extractors often point a minutia the wrong way along its ridge.
             let rejected =
                 Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < self.threshold));
@@ -125,11 +128,8 @@ impl ConvVerifier {
                 direction: candidates[index].direction + Angle::from_degrees(180.0),
                 ..candidates[index]
             };
-            let reversed = self.look_again(
-                ridges,
-                &Vec::from_iter(rejected.iter().map(reversed)),
-                FURTHER_LOOKS,
-            );
+            let reversed = Vec::from_iter(rejected.iter().map(reversed));
+            let reversed = self.look_again(ridges, &reversed, FURTHER_REVERSED_LOOKS);
             for (index, minutia) in rejected.into_iter().zip(reversed) {
                 if minutia.quality > settled[index].quality {
                     settled[index] = minutia;
@@ -149,8 +149,18 @@ impl ConvVerifier {
     ) -> Vec<Minutia> {
         let mut minutiae = candidates.to_vec();
         let mut open: Vec<usize> = (0..minutiae.len()).collect();
+        let mut sure = Nearby::default();
         // Every other look is at the mirror image, where the network's errors are partly others.
         for handedness in [1.0, -1.0].into_iter().cycle().take(1 + further) {
+            open.retain(|&index| {
+                let twin = sure.near(&minutiae[index], TWINS, ridges.dpi());
+                // It has become that minutia, and ranks just under the candidate that was there first.
+                if let Some(&twin) = twin {
+                    let quality = twin.quality.next_down();
+                    minutiae[index] = Minutia { quality, ..twin };
+                }
+                twin.is_none()
+            });
             let places: Vec<Minutia> = open.iter().map(|&index| minutiae[index]).collect();
             let mut seen = self.look(ridges, &places, handedness).into_iter();
             open.retain(|&index| {
@@ -166,6 +176,9 @@ impl ConvVerifier {
                     false => minutia,
                 };
                 let is_settled = is_confirmed || stayed && minutia.quality > SETTLED;
+                if is_settled && minutia.quality > SETTLED {
+                    sure.insert(minutiae[index]);
+                }
                 reachable > LEAST_REACHABLE && !is_settled
             });
         }
