@@ -18,7 +18,7 @@ pub fn all(folder: &Path) -> Result<Vec<(&'static str, Vec<String>)>> {
     let made = |name: &str| folder.join(name).display().to_string();
     let [first, second, other] =
         ["101_1", "101_2", "102_1"].map(|name| given(&format!("test/fvc2002-db1b/{name}.png")));
-    let [record, card] = ["idemia-annex-c.fir", "nist-type-4-tpcard.an2"]
+    let [record, card] = ["mosip-left-index.iso", "nist-type-4-tpcard.an2"]
         .map(|name| given(&format!("formats/users/{name}")));
 
     let prints = data::named_prints("test/fvc2002-db2b")?;
@@ -50,7 +50,7 @@ pub fn all(folder: &Path) -> Result<Vec<(&'static str, Vec<String>)>> {
 
     let jobs = [
         ("the finger of a print", vec!["inspect", &first]),
-        ("of an ISO image record", vec!["inspect", &record]),
+        ("of an image record in JPEG 2000", vec!["inspect", &record]),
         ("of a ten-print card", vec!["inspect", &card]),
         ("compare two prints", vec!["compare", &first, &second]),
         ("a touch and a print", vec!["compare", touch, &whole]),
