@@ -24,10 +24,27 @@ pub(super) fn calibrate(
     logits: Vec<Option<f32>>,
     gate: Vec<f32>,
 ) -> Result<Calibration> {
-    let logits = with_lowest(&logits);
-    let margin = (rate_of(MARGIN_SCORE) / worst_rate(usual, &logits)).min(1.0) * NEW_SENSOR_MARGIN;
+    let lowest = logits.iter().flatten().copied().fold(f32::MAX, f32::min);
+    let logits = Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)));
+    let weighted = || {
+        logits
+            .iter()
+            .zip(usual)
+            .map(|(&logit, origin)| (logit, origin.1))
+    };
+    let least = knots(weighted(), MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
+    let mut sensors = BTreeMap::<_, [f64; 2]>::new();
+    for ((sensor, _), &logit) in usual.iter().zip(&logits) {
+        let [passed, all] = sensors.entry(sensor).or_default();
+        (*passed, *all) = (*passed + f64::from(logit >= least), *all + 1.0);
+    }
+    let worst = sensors
+        .values()
+        .map(|[passed, all]| passed / all)
+        .fold(0.0, f64::max);
+    let margin = (rate_of(MARGIN_SCORE) / worst).min(1.0) * NEW_SENSOR_MARGIN;
     let logits = knots(
-        weighted(usual, &logits),
+        weighted(),
         gate.len() - 1..=MAX_MEASURED_SCORE as usize,
         margin,
     );
@@ -41,31 +58,6 @@ pub(super) fn calibrate(
         judge_logits: logits,
         tail_slope: TAIL_SCORES as f32 / rise,
     })
-}
-
-/// The lowest logit stands in for the pairs that did not pass the gate.
-pub(super) fn with_lowest(logits: &[Option<f32>]) -> Vec<f32> {
-    let lowest = logits.iter().flatten().copied().fold(f32::MAX, f32::min);
-    Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)))
-}
-
-/// The share of the worst sensor's impostors that pass, where all together pass at [`MARGIN_SCORE`].
-pub(super) fn worst_rate(usual: &[Origin], logits: &[f32]) -> f64 {
-    let least = knots(weighted(usual, logits), MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
-    let mut sensors = BTreeMap::<_, [f64; 2]>::new();
-    for ((sensor, _), &logit) in usual.iter().zip(logits) {
-        let [passed, all] = sensors.entry(sensor).or_default();
-        (*passed, *all) = (*passed + f64::from(logit >= least), *all + 1.0);
-    }
-    let rates = sensors.values().map(|[passed, all]| passed / all);
-    rates.fold(0.0, f64::max)
-}
-
-fn weighted(usual: &[Origin], logits: &[f32]) -> impl Iterator<Item = (f32, f32)> {
-    logits
-        .iter()
-        .zip(usual)
-        .map(|(&logit, origin)| (logit, origin.1))
 }
 
 fn rate_of(score: usize) -> f64 {

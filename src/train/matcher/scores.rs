@@ -19,7 +19,7 @@ use crate::matching::{Basis, ScoreModel};
 use crate::nn::Perceptron;
 use crate::simd::vectorised;
 use crate::train::perceptron::{self, either};
-use crate::train::quantiles::{calibrate, knots, with_lowest, worst_rate};
+use crate::train::quantiles::{calibrate, knots};
 use crate::train::schedule::Schedule;
 
 /// Augmented versions of every print. Augmenting minutiae is far quicker than augmenting images.
@@ -38,8 +38,6 @@ const CALIBRATION_PAIRS: usize = 150_000;
 const GENUINE_SHARE: f32 = 0.25;
 /// The impostor bias learns which prints give the one impostor in this many that scores highest.
 const HIGH_IMPOSTORS: usize = 200;
-/// The bias understates how much sensors differ, so of these gains it gets the one that evens them most.
-const BIAS_GAINS: [f32; 5] = [1.0, 1.25, 1.5, 1.75, 2.0];
 /// A template's quality is fitted to the mean of `1 - exp(-score / QUALITY_SCORE)`.
 const QUALITY_SCORE: f32 = 90.0;
 
@@ -48,6 +46,15 @@ fn gate_score(basis: Basis) -> usize {
     match basis {
         Basis::Minutiae => 9,
         Basis::Texture => 10,
+    }
+}
+
+/// The impostor bias understates how much sensors differ in texture. More gain evens them a little
+/// more, and turns away many more genuine pairs.
+fn bias_gain(basis: Basis) -> f32 {
+    match basis {
+        Basis::Minutiae => 1.0,
+        Basis::Texture => 1.3,
     }
 }
 
@@ -155,17 +162,14 @@ fn fit(
             .zip(gate_logits)
             .map(|(trial, gate_logit)| parts(trial, gate_logit)),
     );
-    let unbiased = |weight: f32| {
-        let logits = usual_parts.iter();
-        Vec::from_iter(logits.map(|parts| parts.map(|(logit, bias)| logit - weight * bias)))
+    let calibrated = |weight: f32| {
+        let logits = usual_parts
+            .iter()
+            .map(|parts| parts.map(|(logit, bias)| logit - weight * bias));
+        calibrate(&origins, logits.collect(), knots.clone())
     };
-    let calibrated = |weight| calibrate(&origins, unbiased(weight), knots.clone());
     // The bias is the logarithm of a rate, which the tail turns into logits.
-    let unit = SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
-    let worst = |weight: f32| worst_rate(&origins, &with_lowest(&unbiased(weight)));
-    let weights = BIAS_GAINS.map(|gain| (gain * unit, worst(gain * unit)));
-    let evenest = weights.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-    let bias_weight = evenest.map_or(unit, |(weight, _)| weight);
+    let bias_weight = bias_gain(basis) * SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
     let calibration = calibrated(bias_weight)?;
 
     let score = |trial: &Trial| {
