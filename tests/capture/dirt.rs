@@ -130,6 +130,19 @@ fn text_and_patterns_show_no_finger() {
 }
 
 #[test]
+fn tiles_of_one_patch_show_no_finger() {
+    for finger in 0..FINGERS {
+        let whole = ink(&print(finger));
+        let tiles = Layer::from_shape_fn(SHAPE, |(y, x)| 0.8 * whole[(150 + y % 80, 120 + x % 80)]);
+        let result = Template::from_image(&through(&blank(320, 400), &tiles, 1));
+        assert!(
+            matches!(result, Err(Error::NoFinger)),
+            "{finger}: {result:?}"
+        );
+    }
+}
+
+#[test]
 fn a_print_on_a_typed_page_is_found_where_it_lies() {
     let mut typed = text((1100, 900), (0..1100).step_by(44), 2, 1);
     typed
