@@ -139,6 +139,7 @@ fn the_manifest_is_that_of_the_embedded_files() {
     let manifest = minutia::train::Manifest::open(&folder).unwrap().0;
     for file in minutia::train::Recipe::ALL.map(|recipe| recipe.file_name()) {
         let hash = Sha256::digest(std::fs::read(folder.join(&file)).unwrap());
-        assert_eq!(manifest[&file].sha256, format!("{hash:x}"), "{file}");
+        let hex = String::from_iter(hash.iter().map(|byte| format!("{byte:02x}")));
+        assert_eq!(manifest[&file].sha256, hex, "{file}");
     }
 }
