@@ -162,8 +162,12 @@ fn matching(sets: &[Set]) -> Result<(f64, Vec<Ratio>)> {
         let mut pairs =
             Vec::from_iter((first..end).flat_map(|a| (a + 1..end).map(move |b| (a, b))));
         rng.shuffle(&mut pairs);
-        let drawn = pairs.chunks_exact(PAIRS_PER_BATCH).take(BATCHES_PER_SET);
-        batches.extend(drawn.map(<[_]>::to_vec));
+        let drawn = pairs
+            .as_chunks::<PAIRS_PER_BATCH>()
+            .0
+            .iter()
+            .take(BATCHES_PER_SET);
+        batches.extend(drawn.map(Vec::from));
         first = end;
     }
     let bozorth3 =

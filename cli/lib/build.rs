@@ -2,6 +2,9 @@
 
 use std::process::Command;
 
+// Here for its features alone; see Cargo.toml.
+use syn as _;
+
 fn git(arguments: &[&str]) -> Option<String> {
     let output = Command::new("git").args(arguments).output().ok()?;
     let text = String::from_utf8(output.stdout).ok()?;

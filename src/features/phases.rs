@@ -29,7 +29,7 @@ pub fn relative_phases(coefficients: ArrayView2<f32>) -> Result<Array2<f32>> {
     let coefficients = coefficients.as_standard_layout();
     let values = coefficients.as_slice().expect("standard layout");
     let mut features = Vec::with_capacity(coefficients.nrows() * RELATIVE_PHASES);
-    for row in values.as_chunks::<2>().0.chunks_exact(COMPLEX) {
+    for row in values.as_chunks::<2>().0.as_chunks::<COMPLEX>().0 {
         features.extend(row.iter().map(|[re, im]| (re * re + im * im).sqrt().sqrt()));
         let phases: [Complex32; CENTRES * CENTRES] = std::array::from_fn(|index| {
             let c = Complex32::new(row[index][0], row[index][1]);

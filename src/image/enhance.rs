@@ -222,12 +222,12 @@ fn copies(index: usize) -> f32 {
 #[simd]
 fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sums = [f32x16::splat(simd, 0.0); SIDE / LANES];
-    for (a, b) in a.chunks_exact(SIDE).zip(b.chunks_exact(SIDE)) {
+    for (a, b) in a.as_chunks::<SIDE>().0.iter().zip(b.as_chunks::<SIDE>().0) {
         for (sum, (a, b)) in sums
             .iter_mut()
-            .zip(a.chunks_exact(LANES).zip(b.chunks_exact(LANES)))
+            .zip(a.as_chunks().0.iter().zip(b.as_chunks().0))
         {
-            *sum += f32x16::from_slice(simd, a) * f32x16::from_slice(simd, b);
+            *sum += f32x16::load_array_ref(simd, a) * f32x16::load_array_ref(simd, b);
         }
     }
     (sums[0] + sums[1]).reduce_sum()

@@ -168,8 +168,11 @@ fn sample<S: Simd>(simd: S, wave: &Wave, grid: &Grid, frame: &Frame, out: &mut [
         .zip(grid.v.chunks(BLOCK))
         .zip(out.chunks_mut(BLOCK))
     {
-        for (i, (u, v)) in u.chunks_exact(LANES).zip(v.chunks_exact(LANES)).enumerate() {
-            let (u, v) = (f32x16::from_slice(simd, u), f32x16::from_slice(simd, v));
+        for (i, (u, v)) in u.as_chunks().0.iter().zip(v.as_chunks().0).enumerate() {
+            let (u, v) = (
+                f32x16::load_array_ref(simd, u),
+                f32x16::load_array_ref(simd, v),
+            );
             let x = (u.mul_add(frame.along.0, v * frame.across.0) + ROUNDER) + origin.0;
             let y = (u.mul_add(frame.along.1, v * frame.across.1) + ROUNDER) + origin.1;
             let x = x.max(0.0).min(width as f32 + margin);

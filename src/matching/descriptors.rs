@@ -242,9 +242,9 @@ fn peaks_on_every_path_are_those_of_the_whole_table() {
                 assert_eq!(index_of(keys[column % LANES]), row);
             }
         }
-        for row in 0..down.count {
+        for (row, &peak) in peaks.rows[..down.count].iter().enumerate() {
             let cosines = (0..across.count).map(|column| down.cosine(row, across, column));
-            assert_eq!(peaks.rows[row], cosines.fold(NO_COSINE, f32::max));
+            assert_eq!(peak, cosines.fold(NO_COSINE, f32::max));
         }
     }
     let mut rng = fastrand::Rng::with_seed(1);

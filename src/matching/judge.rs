@@ -108,7 +108,7 @@ fn logit<S: Simd>(
         count += *overlap;
     }
     let mut units = [0.0; HIDDEN];
-    for (units, sums) in units.chunks_exact_mut(LANES).zip(sums) {
+    for (units, sums) in units.as_chunks_mut::<LANES>().0.iter_mut().zip(sums) {
         (sums * POOLING).store_slice(units);
     }
     let pooled = judge

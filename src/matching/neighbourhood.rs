@@ -65,7 +65,7 @@ fn add_neighbours<S: Simd>(simd: S, points: &[Point], centre: usize, picture: &m
         let (right, down) = (x - column as f32, y - row as f32);
         for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
             let two_cells = &mut picture[(row * SIDE + column) * CHANNELS..][..2 * CHANNELS];
-            for (part, sums) in two_cells.chunks_exact_mut(4).enumerate() {
+            for (part, sums) in two_cells.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 let share = share * if part < 3 { 1.0 - right } else { right };
                 (f32x4::from_slice(simd, sums) + votes[part % 3] * share).store_slice(sums);
             }

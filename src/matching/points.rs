@@ -133,7 +133,7 @@ fn find_nearest<S: Simd>(
     is_apart: bool,
     squares: &mut [f32],
 ) {
-    for (block, squares) in blocks.iter().zip(squares.chunks_exact_mut(LANES)) {
+    for (block, squares) in blocks.iter().zip(squares.as_chunks_mut::<LANES>().0) {
         let far = f32x16::splat(simd, f32::MAX);
         let (mut nearest, mut second) = (far, far);
         for point in points {

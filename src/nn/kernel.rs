@@ -82,8 +82,8 @@ pub(crate) fn fits_narrow(weights: &[i8], channels: usize) -> bool {
         }
         // The larger of the positive and the negative weights' totals is half of this.
         let twice =
-            |(sums, sizes): (&[i16], &[i16])| (sums[0] + sums[1]).abs() + sizes[0] + sizes[1];
-        let pairs = sums.chunks_exact(2).zip(sizes.chunks_exact(2));
+            |(sums, sizes): (&[i16; 2], &[i16; 2])| (sums[0] + sums[1]).abs() + sizes[0] + sizes[1];
+        let pairs = sums.as_chunks().0.iter().zip(sizes.as_chunks().0);
         i32::from(pairs.map(twice).fold(0, i16::max)) <= 2 * NARROW_WEIGHTS
     })
 }

@@ -79,7 +79,7 @@ impl<const INPUTS: usize> Perceptron<INPUTS> {
     #[inline(always)]
     fn units<S: Simd>(&self, simd: S, inputs: &[f32; INPUTS]) -> [f32; HIDDEN] {
         let mut units = [0.0; HIDDEN];
-        for (half, units) in units.chunks_exact_mut(LANES).enumerate() {
+        for (half, units) in units.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let mut sums = self.first_biases[half].load(simd);
             for (weights, &input) in self.first.iter().zip(inputs) {
                 sums += weights[half].load(simd) * input;

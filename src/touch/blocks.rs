@@ -54,8 +54,8 @@ pub(crate) struct Agreement {
 #[inline(always)]
 fn dot<S: Simd>(simd: S, a: &Samples, b: &Samples) -> f32 {
     let mut sum = f32x16::splat(simd, 0.0);
-    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
-        sum += f32x16::from_slice(simd, a) * f32x16::from_slice(simd, b);
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        sum += f32x16::load_array_ref(simd, a) * f32x16::load_array_ref(simd, b);
     }
     sum.reduce_sum()
 }

@@ -109,12 +109,14 @@ impl RidgeJudge {
             places[index].sample(grid, sides, &mut patches);
             interleave(&patches, input);
         });
-        let logit = |(outputs, place): (&[f32], &Place)| match place.is_wary {
+        let logit = |(outputs, place): (&[f32; OUTPUTS], &Place)| match place.is_wary {
             true => [outputs[output::WARY]; 2],
             false => [outputs[output::STRICT], outputs[output::LENIENT]],
         };
         outputs
-            .chunks_exact(OUTPUTS)
+            .as_chunks::<OUTPUTS>()
+            .0
+            .iter()
             .zip(places)
             .map(logit)
             .collect()

@@ -57,7 +57,7 @@ impl KeypointModel {
         let mut descriptors = self
             .network
             .run(&map.wave, &Vec::from_iter(poses.iter().map(Frame::at)));
-        for descriptor in descriptors.chunks_exact_mut(LENGTH) {
+        for descriptor in descriptors.as_chunks_mut::<LENGTH>().0 {
             let view = ndarray::aview1(descriptor);
             let scale = (view.dot(&view) + 1e-12).sqrt().recip();
             descriptor.iter_mut().for_each(|value| *value *= scale);

@@ -176,7 +176,7 @@ fn best_pairs(probe: &ProbeKeypoints, mosaics: &[Mosaic]) -> Vec<Pair> {
 #[simd]
 fn best_rows<S: Simd>(simd: S, table: &[f32], width: usize) -> Vec<f32> {
     let mut best = vec![0.0; width];
-    for (column, best) in best.chunks_exact_mut(LANES).enumerate() {
+    for (column, best) in best.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
         let mut keys = f32x16::splat(simd, 0.0);
         for (row, values) in table.chunks_exact(width).enumerate() {
             keys = keys.max(keyed(

@@ -103,7 +103,7 @@ pub(super) fn likeness<S: Simd>(simd: S, probe: &Points, reference: &Points) -> 
     {
         let pixels =
             neighbours.map(|n| NEIGHBOUR_PIXELS + NEIGHBOUR_SHARE * n.at.norm_sqr().sqrt());
-        for (block, out) in row.chunks_exact_mut(LANES).enumerate() {
+        for (block, out) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let mut best = [zero; NEIGHBOURS];
             for others in &reference.neighbour_blocks {
                 for k in 0..NEIGHBOURS {

@@ -183,7 +183,7 @@ fn weighted_sum<S: Simd, const LENGTH: usize, const VECTORS: usize>(
     // The last vector overlaps its neighbour, so that none is partial.
     let start = |vector: usize| (vector * LANES).min(LENGTH - LANES);
     let mut out = vec![0.0; LENGTH * LENGTH];
-    for (y, out) in out.chunks_exact_mut(LENGTH).enumerate() {
+    for (y, out) in out.as_chunks_mut::<LENGTH>().0.iter_mut().enumerate() {
         let mut sums = [f32x16::splat(simd, 0.0); VECTORS];
         for &(weight, square) in terms {
             let row = &square[y * stride..][..LENGTH];

@@ -199,7 +199,12 @@ fn unfold<S: Simd>(
                     values.max(values * slope).store_slice(to);
                 }
             } else {
-                for (from, to) in from.chunks_exact(4).zip(to.chunks_exact_mut(4)) {
+                for (from, to) in from
+                    .as_chunks::<4>()
+                    .0
+                    .iter()
+                    .zip(to.as_chunks_mut::<4>().0)
+                {
                     let values = fearless_simd::f32x4::from_slice(simd, from);
                     values.max(values * slope).store_slice(to);
                 }

@@ -78,7 +78,7 @@ pub(crate) fn features(patches: &Patches) -> Result<Array2<f32>> {
     // In a minutia's own frame the ridges run east.
     ENHANCER.enhance(blocks, Some(Angle::ZERO))?;
     let mut middles = Vec::with_capacity(patches.places.len() * INNER * INNER);
-    for block in blocks.as_chunks::<SIDE>().0.chunks_exact(SIDE) {
+    for block in blocks.as_chunks::<SIDE>().0.as_chunks::<SIDE>().0 {
         for row in &block[MARGIN..][..INNER] {
             middles.extend_from_slice(&row[MARGIN..][..INNER]);
         }
