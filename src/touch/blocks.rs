@@ -10,7 +10,7 @@ use super::ridge_map::{RidgeMap, lattice};
 use crate::geometry::Pose;
 use crate::image::plane::ramp;
 use crate::image::{Frame, Grid};
-use crate::simd::{LANES, vectorised};
+use crate::simd::vectorised;
 
 /// The side of a block, in pixels and in samples.
 pub(crate) const BLOCK: f32 = 12.0;
