@@ -103,6 +103,12 @@ impl TrainingData {
                     continue;
                 };
                 let given = template(&print.candidates);
+                // As in a record without qualities, where false minutiae weigh as much as true ones.
+                let unrated = |&minutia: &Minutia| Minutia {
+                    quality: 0.0,
+                    ..minutia
+                };
+                let unrated = template(&print.candidates.iter().map(unrated).collect());
                 let builtin = extractor
                     .extract_with(models.finder(), &print.image)
                     .ok()
@@ -119,8 +125,9 @@ impl TrainingData {
                             other.get(name).and_then(template),
                             builtin,
                             given,
+                            unrated,
                         ],
-                        Basis::Texture => vec![builtin.clone(), given, builtin],
+                        Basis::Texture => vec![builtin.clone(), given, builtin, unrated],
                     },
                 });
             }

@@ -12,13 +12,13 @@ const NEW_SENSOR_MARGIN: f64 = 0.75;
 /// The tail's slope is measured over this many of the last scores.
 const TAIL_SCORES: usize = 15;
 
-/// An impostor's sensor, and its weight.
+/// An impostor's group, which shares a sensor and a source of minutiae, and its weight.
 pub(super) type Origin = (usize, f32);
 
 /// From the logits of the `usual` impostors that passed the last knot of the `gate`.
 ///
-/// Strangers resemble each other more on one sensor than on the next, so every score is set with
-/// the margin that the worst of the sensors needs.
+/// Strangers resemble each other more with one sensor or extractor than with the next, so every
+/// score is set with the margin that the worst group needs.
 pub(super) fn calibrate(
     usual: &[Origin],
     logits: Vec<Option<f32>>,
@@ -33,12 +33,12 @@ pub(super) fn calibrate(
             .map(|(&logit, origin)| (logit, origin.1))
     };
     let least = knots(weighted(), MARGIN_SCORE..=MARGIN_SCORE, 1.0)[0];
-    let mut sensors = BTreeMap::<_, [f64; 2]>::new();
-    for ((sensor, _), &logit) in usual.iter().zip(&logits) {
-        let [passed, all] = sensors.entry(sensor).or_default();
+    let mut groups = BTreeMap::<_, [f64; 2]>::new();
+    for ((group, _), &logit) in usual.iter().zip(&logits) {
+        let [passed, all] = groups.entry(group).or_default();
         (*passed, *all) = (*passed + f64::from(logit >= least), *all + 1.0);
     }
-    let worst = sensors
+    let worst = groups
         .values()
         .map(|[passed, all]| passed / all)
         .fold(0.0, f64::max);

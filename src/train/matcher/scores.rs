@@ -118,7 +118,7 @@ fn fit(
     });
     let gate_logit = |trial: &Trial| run(&gate, &trial.seed_features(&tolerances));
     let gate_logits = each(&usual, gate_logit);
-    let origins = each(&usual, |trial| (trial.sensor, trial.weight));
+    let origins = each(&usual, |trial| (trial.group, trial.weight));
     let weighted = gate_logits
         .iter()
         .zip(&usual)

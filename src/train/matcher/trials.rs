@@ -24,10 +24,10 @@ pub(super) const FEATURE_STEPS: f32 = 32.0;
 #[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
     pub sides: [&'a Side; 2],
-
     /// Larger for a sensor with few pairs, so that no sensor decides alone.
     pub weight: f32,
-    pub sensor: usize,
+    /// One for each sensor and round.
+    pub group: usize,
 }
 
 /// What the judge is shown of a trial.
@@ -55,13 +55,13 @@ pub(super) fn draw<'a>(
         // A sensor counts as the fourth root of its pairs: by the root of its fingers.
         let count = pairs.len().min(limit);
         let weight = (pairs.len() as f32).powf(0.25) / count as f32;
-        for round in rounds {
+        for (group, round) in (sensor * rounds.len()..).zip(rounds) {
             rng.shuffle(pairs);
             pairs[..count].sort_unstable();
             for &[a, b] in &pairs[..count] {
                 trials.extend(Trial::of([&round[a], &round[b]]).map(|trial| Trial {
                     weight,
-                    sensor,
+                    group,
                     ..trial
                 }));
             }
@@ -78,7 +78,7 @@ impl<'a> Trial<'a> {
         Some(Self {
             sides,
             weight: 1.0,
-            sensor: 0,
+            group: 0,
         })
     }
 
