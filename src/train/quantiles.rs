@@ -7,8 +7,6 @@ use crate::matching::calibration::{Calibration, MAX_MEASURED_SCORE};
 
 /// The margin is measured at this score, which even a small sensor has enough impostors for.
 const MARGIN_SCORE: usize = 20;
-/// The networks have seen the training prints, and a new sensor is to keep the promise too.
-const NEW_SENSOR_MARGIN: f64 = 0.75;
 /// The tail's slope is measured over this many of the last scores.
 const TAIL_SCORES: usize = 15;
 
@@ -18,11 +16,12 @@ pub(super) type Origin = (usize, f32);
 /// From the logits of the `usual` impostors that passed the last knot of the `gate`.
 ///
 /// Strangers resemble each other more with one sensor or extractor than with the next, so every
-/// score is set with the margin that the worst group needs.
+/// score is set so that the worst group has `share` of the promised rate.
 pub(super) fn calibrate(
     usual: &[Origin],
     logits: Vec<Option<f32>>,
     gate: Vec<f32>,
+    share: f64,
 ) -> Result<Calibration> {
     let lowest = logits.iter().flatten().copied().fold(f32::MAX, f32::min);
     let logits = Vec::from_iter(logits.iter().map(|logit| logit.unwrap_or(lowest)));
@@ -42,7 +41,7 @@ pub(super) fn calibrate(
         .values()
         .map(|[passed, all]| passed / all)
         .fold(0.0, f64::max);
-    let margin = (rate_of(MARGIN_SCORE) / worst).min(1.0) * NEW_SENSOR_MARGIN;
+    let margin = (rate_of(MARGIN_SCORE) / worst).min(1.0) * share;
     let logits = knots(
         weighted(),
         gate.len() - 1..=MAX_MEASURED_SCORE as usize,

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::selection::{TWINS, is_likely};
+use super::selection::{PLENTY, TWINS, is_likely};
 use crate::error::Result;
 use crate::geometry::{Angle, Kind, Minutia, Nearby};
 use crate::image::{Frame, Ridges, STANDARD_DPI, WAVE_LIMIT};
@@ -58,9 +58,6 @@ pub(crate) const SHIFT_UNIT: f32 = 4.0;
 pub(crate) const TURN_UNIT: f32 = 0.2;
 
 const FURTHER_LOOKS: usize = 2;
-/// With fewer likely minutiae than this, the rejected candidates are also tried in reverse.
-const POOR_PRINT: usize = 30;
-const FURTHER_REVERSED_LOOKS: usize = 1;
 /// A candidate needs no further look if it is this probable and moved less than this, or if a
 /// true minutia within its reach is less probable than this.
 const SETTLED: f32 = 0.85;
@@ -120,7 +117,7 @@ impl ConvVerifier {
     /// Candidates that need no check, each corrected as far as the network can.
     pub(super) fn settled(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
         let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
-        if settled.iter().filter(|m| is_likely(m)).count() < POOR_PRINT {
+        if settled.iter().filter(|m| is_likely(m)).count() < PLENTY {
             // On poor prints, extractors often point a minutia the wrong way along its ridge.
             let rejected =
                 Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < self.threshold));
@@ -129,7 +126,7 @@ impl ConvVerifier {
                 ..candidates[index]
             };
             let reversed = Vec::from_iter(rejected.iter().map(reversed));
-            let reversed = self.look_again(ridges, &reversed, FURTHER_REVERSED_LOOKS);
+            let reversed = self.look_again(ridges, &reversed, FURTHER_LOOKS);
             for (index, minutia) in rejected.into_iter().zip(reversed) {
                 if minutia.quality > settled[index].quality {
                     settled[index] = minutia;

@@ -58,6 +58,15 @@ fn bias_gain(basis: Basis) -> f32 {
     }
 }
 
+/// The share of the promised rate that the worst training sensor may have, so that a new one keeps
+/// the promise too. With texture, degraded and rolled prints reach 0.88 where whole ones have 0.75.
+fn worst_share(basis: Basis) -> f64 {
+    match basis {
+        Basis::Minutiae => 0.75,
+        Basis::Texture => 0.64,
+    }
+}
+
 /// What [`ScoreModel::fit`] fits.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -166,7 +175,12 @@ fn fit(
         let logits = usual_parts
             .iter()
             .map(|parts| parts.map(|(logit, bias)| logit - weight * bias));
-        calibrate(&origins, logits.collect(), knots.clone())
+        calibrate(
+            &origins,
+            logits.collect(),
+            knots.clone(),
+            worst_share(basis),
+        )
     };
     // The bias is the logarithm of a rate, which the tail turns into logits.
     let bias_weight = bias_gain(basis) * SCORE_PER_LOG_RATE / calibrated(0.0)?.tail_slope;
