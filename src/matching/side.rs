@@ -43,8 +43,7 @@ impl Side {
 
     /// Whether most places look just like another, as in a machine-made pattern and in no finger.
     pub fn repeats_itself(&self) -> bool {
-        // Broken-up training prints reach 0.85, and tiles of them have 0.94 or more.
-        const TWIN_COSINE: f32 = 0.9;
+        const TWIN_COSINE: f32 = 0.85;
         const LEAST_TWINS: usize = 6;
         let twins = self
             .sameness
