@@ -212,7 +212,7 @@ fn central_crops_degrade_gracefully() {
         let refused = crops.iter().flatten().filter(|crop| crop.is_none()).count();
         let figures = figures(&format!("{side} px, {refused} refused"), &crops, &BUILTIN);
         figures.assert_within(eer, fnmr);
-        assert!(figures.pooled_fmr <= 0.3, "{figures:.2?}");
+        assert!(figures.pooled_fmr <= 0.15, "{figures:.2?}");
     }
 }
 

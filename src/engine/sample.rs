@@ -15,9 +15,8 @@ use crate::image::Image;
 use crate::matching::{Basis, Comparison, Template};
 use crate::touch::picture::is_touch;
 
-/// Taken off a small print's template score beside the ridges': strangers get a second chance, and
-/// pass a small template's threshold more often than a whole one's.
-const TEMPLATE_COST: f32 = 9.0;
+/// Taken off a small print's template score beside the ridges', since strangers get a second chance.
+const TEMPLATE_COST: f32 = 3.0;
 /// From this score on, the ridges cannot change a decision.
 const CLEAR_SCORE: f32 = 150.0;
 

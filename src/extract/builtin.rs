@@ -6,12 +6,18 @@ use crate::capture::{Finder, only_capture};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::Image;
+use crate::verify::conv::Looks;
 use crate::verify::{ConvVerifier, best_distinct, eased};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
 const THRESHOLD: f32 = 0.3;
+/// A candidate that is trusted less could only fill up a list.
+const LEAST_TRUST: f32 = 0.2;
 /// A second look at the doubtful pays; a third does not.
-const FURTHER_LOOKS: usize = 1;
+const LOOKS: Looks = Looks {
+    further: 1,
+    least_reachable: 0.12,
+};
 
 /// Finds minutiae directly in the grey values. No stage prefers a direction, so a turned image
 /// gives the turned minutiae.
@@ -53,10 +59,8 @@ impl<'a> BuiltinExtractor<'a> {
         check_range("the threshold", self.threshold, 0.0..=1.0)?;
         let trust = |minutia: &Minutia| scan.survey.trust(&scan.ridges, minutia);
         let mut candidates = scan.flow().zeros();
-        candidates.retain(|zero| trust(zero) > 0.0);
-        let mut assessed = self
-            .verifier
-            .look_again(&scan.ridges, &candidates, FURTHER_LOOKS);
+        candidates.retain(|zero| trust(zero) > LEAST_TRUST);
+        let mut assessed = self.verifier.look_again(&scan.ridges, &candidates, LOOKS);
         assessed
             .iter_mut()
             .for_each(|minutia| minutia.quality *= trust(minutia));

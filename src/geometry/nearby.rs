@@ -20,15 +20,24 @@ impl Nearby {
     }
 
     /// Those within `pixels` of `minutia` along x, and a few more, so that rounding loses none.
-    pub fn strip(&self, minutia: &Minutia, pixels: f32) -> impl Iterator<Item = &Minutia> {
+    pub fn strip(
+        &self,
+        minutia: &Minutia,
+        pixels: f32,
+    ) -> impl Iterator<Item = &Minutia> + use<'_> {
         let (left, right) = (minutia.x - pixels - 1.0, minutia.x + pixels + 1.0);
         let first = self.0.partition_point(|other| other.x < left);
         self.0[first..].iter().take_while(move |m| m.x <= right)
     }
 
-    pub fn has_near(&self, minutia: &Minutia, within: Tolerance, dpi: f32) -> bool {
+    /// Any one that may be `minutia`.
+    pub fn near(&self, minutia: &Minutia, within: Tolerance, dpi: f32) -> Option<&Minutia> {
         self.strip(minutia, within.pixels_at(dpi))
-            .any(|other| within.holds(other, minutia, dpi))
+            .find(|other| within.holds(other, minutia, dpi))
+    }
+
+    pub fn has_near(&self, minutia: &Minutia, within: Tolerance, dpi: f32) -> bool {
+        self.near(minutia, within, dpi).is_some()
     }
 }
 

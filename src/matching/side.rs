@@ -43,7 +43,8 @@ impl Side {
 
     /// Whether most places look just like another, as in a machine-made pattern and in no finger.
     pub fn repeats_itself(&self) -> bool {
-        const TWIN_COSINE: f32 = 0.85;
+        // Broken-up training prints reach 0.85, and tiles of them have 0.94 or more.
+        const TWIN_COSINE: f32 = 0.9;
         const LEAST_TWINS: usize = 6;
         let twins = self
             .sameness

@@ -13,8 +13,10 @@ use super::side::{Side, prefetch_for_pairing, prefetch_for_seeds};
 use super::summaries::{PairingFeatures, SeedFeatures};
 use crate::simd::int8::DotBytes;
 
-/// From this score on the first judge decides alone, since the others cannot change the outcome.
-const CLEAR_SCORE: f32 = 150.0;
+/// Outside these the first judge decides alone, since the others cannot change the outcome.
+const DOUBTFUL_SCORES: std::ops::Range<f32> = 12.0..150.0;
+/// The same of the first dirt judge, from this logit on.
+const CLEARLY_OWN: f32 = 4.0;
 
 /// How two sides came to their score.
 #[derive(Default)]
@@ -62,7 +64,7 @@ pub(crate) fn run<S: DotBytes>(
     let bias = within.bias_weight * model.impostor_bias.run(simd, &bias_inputs(sides))
         + model.small_bias * smallness(sides);
     let scored = |logit: f32| calibration.final_score(gate_logit, logit - bias);
-    let is_doubtful = |first| scored(first) < CLEAR_SCORE;
+    let is_doubtful = |first| DOUBTFUL_SCORES.contains(&scored(first));
     let score = scored(mean_logit(
         simd,
         &model.judges,
@@ -72,11 +74,12 @@ pub(crate) fn run<S: DotBytes>(
     if score <= LOWEST_CEILING || model.dirt_judges.is_empty() {
         return score;
     }
+    let is_doubtful = |first| first < CLEARLY_OWN;
     score.min(dirt_ceiling(mean_logit(
         simd,
         &model.dirt_judges,
         (&minutiae, &features),
-        |_| true,
+        is_doubtful,
     )))
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct PackedLayer {
     pub starts: Vec<i32>,
     /// From a channel's integer sum to its output.
     pub scales: Vec<f32>,
-    /// Whether no input can overflow a narrow sum. Models of an earlier quantiser may fail it.
+    /// Whether no input can overflow a narrow sum. Models of the first release may fail it.
     fits_narrow: bool,
 }
 

@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::selection::{PLENTY, is_likely};
+use super::selection::{PLENTY, TWINS, is_likely};
 use crate::error::Result;
-use crate::geometry::{Angle, Kind, Minutia};
+use crate::geometry::{Angle, Kind, Minutia, Nearby};
 use crate::image::{Frame, Ridges, STANDARD_DPI, WAVE_LIMIT};
 use crate::nn::Activation::{Linear, Relu};
 use crate::nn::{Architecture, Layer, PatchDesign, PatchNetwork, logistic};
@@ -57,12 +57,34 @@ pub(crate) mod output {
 pub(crate) const SHIFT_UNIT: f32 = 4.0;
 pub(crate) const TURN_UNIT: f32 = 0.2;
 
-const FURTHER_LOOKS: usize = 2;
-/// A candidate needs no further look if it is this probable and moved less than this, or if a
-/// true minutia within its reach is less probable than this.
+/// How long a doubtful candidate is followed.
+#[derive(Clone, Copy)]
+pub(crate) struct Looks {
+    /// The most after the first.
+    pub further: usize,
+    /// They end where a true minutia within reach is less probable than this.
+    pub least_reachable: f32,
+}
+
+impl Looks {
+    pub const ONE: Self = Self {
+        further: 0,
+        ..LOOKS
+    };
+}
+
+/// Another extractor misses minutiae, and a false candidate may lead to one.
+const LOOKS: Looks = Looks {
+    further: 3,
+    least_reachable: 0.05,
+};
+const REVERSED_LOOKS: Looks = Looks {
+    further: 2,
+    ..LOOKS
+};
+/// A candidate needs no further look if it is this probable and moved less than this.
 const SETTLED: f32 = 0.85;
 const SETTLED_PIXELS: f32 = 5.0;
-const LEAST_REACHABLE: f32 = 0.12;
 
 /// The default verifier. Besides a probability it gives each candidate a corrected position and
 /// direction, and its kind.
@@ -116,7 +138,7 @@ impl ConvVerifier {
 
     /// Candidates that need no check, each corrected as far as the network can.
     pub(super) fn settled(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
-        let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
+        let mut settled = self.look_again(ridges, candidates, LOOKS);
         if settled.iter().filter(|m| is_likely(m)).count() < PLENTY {
             // On poor prints, extractors often point a minutia the wrong way along its ridge.
             let rejected =
@@ -125,11 +147,8 @@ impl ConvVerifier {
                 direction: candidates[index].direction + Angle::from_degrees(180.0),
                 ..candidates[index]
             };
-            let reversed = self.look_again(
-                ridges,
-                &Vec::from_iter(rejected.iter().map(reversed)),
-                FURTHER_LOOKS,
-            );
+            let reversed = Vec::from_iter(rejected.iter().map(reversed));
+            let reversed = self.look_again(ridges, &reversed, REVERSED_LOOKS);
             for (index, minutia) in rejected.into_iter().zip(reversed) {
                 if minutia.quality > settled[index].quality {
                     settled[index] = minutia;
@@ -139,18 +158,28 @@ impl ConvVerifier {
         settled
     }
 
-    /// Assesses candidates that need no check, and then looks up to `further` more times at those
-    /// still in doubt, from where the last look put them.
+    /// Assesses candidates that need no check, and then looks again at those still in doubt, from
+    /// where the last look put them.
     pub(crate) fn look_again(
         &self,
         ridges: &Ridges,
         candidates: &[Minutia],
-        further: usize,
+        looks: Looks,
     ) -> Vec<Minutia> {
         let mut minutiae = candidates.to_vec();
         let mut open: Vec<usize> = (0..minutiae.len()).collect();
+        let mut sure = Nearby::default();
         // Every other look is at the mirror image, where the network's errors are partly others.
-        for handedness in [1.0, -1.0].into_iter().cycle().take(1 + further) {
+        for handedness in [1.0, -1.0].into_iter().cycle().take(1 + looks.further) {
+            open.retain(|&index| {
+                let twin = sure.near(&minutiae[index], TWINS, ridges.dpi());
+                // It has become that minutia, and ranks just under the candidate that was there first.
+                if let Some(&twin) = twin {
+                    let quality = twin.quality.next_down();
+                    minutiae[index] = Minutia { quality, ..twin };
+                }
+                twin.is_none()
+            });
             let places: Vec<Minutia> = open.iter().map(|&index| minutiae[index]).collect();
             let mut seen = self.look(ridges, &places, handedness).into_iter();
             open.retain(|&index| {
@@ -166,7 +195,10 @@ impl ConvVerifier {
                     false => minutia,
                 };
                 let is_settled = is_confirmed || stayed && minutia.quality > SETTLED;
-                reachable > LEAST_REACHABLE && !is_settled
+                if is_settled && minutia.quality > SETTLED {
+                    sure.insert(minutiae[index]);
+                }
+                reachable > looks.least_reachable && !is_settled
             });
         }
         minutiae

@@ -9,7 +9,7 @@ pub(super) const PLENTY: usize = 40;
 /// A threshold is eased no further than for this share of [`PLENTY`].
 const LEAST_SHARE: f32 = 0.35;
 /// Candidates this close after correction are one minutia.
-const TWINS: Tolerance = Tolerance::new(5.0, 35.0);
+pub(super) const TWINS: Tolerance = Tolerance::new(5.0, 35.0);
 
 /// A candidate that stayed.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -56,7 +56,7 @@ pub struct MatedPair<'a> {
 }
 
 impl TextureModel {
-    /// The steps of a whole training.
+    /// The steps that the embedded model was trained for.
     pub const STEPS: usize = 22_000;
 
     /// Trains a new model on one thread. Its descriptors are comparable with no other's.

@@ -50,7 +50,7 @@ const REACHABLE_WEIGHT: f32 = 0.2;
 const FAR_WEIGHT: f32 = 0.3;
 
 impl ConvVerifier {
-    /// The steps of a whole training.
+    /// The steps that the embedded model was trained for.
     pub const STEPS: usize = 100_000;
 
     /// The steps that usually serve to fine-tune.
@@ -61,7 +61,7 @@ impl ConvVerifier {
         Self::taught(prints, &[], schedule)
     }
 
-    /// The same, but the model also learns from two frozen verifiers.
+    /// The same, but the model also learns from the verifiers that taught the embedded one.
     pub fn distil(prints: &[LabelledPrint], schedule: &Schedule) -> Result<Self> {
         Self::taught(prints, &verifier_teachers(), schedule)
     }

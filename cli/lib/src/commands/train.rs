@@ -65,7 +65,7 @@ pub struct Common {
     /// The same seed and data give the same model.
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// A network's number of batches [default: those of a whole training, or 500 to fine-tune].
+    /// A network's number of batches [default: as for the embedded model, or 500 to fine-tune].
     #[arg(long, value_name = "N")]
     steps: Option<usize>,
     /// Search for better tolerances before fitting the matcher's scores.
