@@ -54,8 +54,13 @@ impl Calibration {
     pub fn final_score(&self, gate_logit: f32, logit: f32) -> f32 {
         // A pair that only just passed scores as one that only just did not.
         let margin = gate_logit - self.gate_logits[self.gate_logits.len() - 1];
-        self.judged_score(logit)
-            .min(self.gate_score() + GATE_SLOPE * margin * (1.0 + margin))
+        // Many judged pairs lie below the table, and a tie would lose their order.
+        let below = self.judge_logits.get(1).map_or(0.0, |knot| knot - logit);
+        let judged = match below > 0.0 {
+            true => self.gate_score() + 1.0 / (1.0 + below),
+            false => self.judged_score(logit),
+        };
+        judged.min(self.gate_score() + GATE_SLOPE * margin * (1.0 + margin))
     }
 
     /// The score of the judges' `logit` alone.
@@ -116,8 +121,9 @@ fn scores_rise_without_a_jump_through_both_stages() {
     };
     let early = [-9.0, f32::NAN, 0.25, 4.75, 5.0].map(|logit| calibration.early_score(logit));
     assert_eq!(early, [Some(0.0), Some(0.0), Some(0.5), Some(9.5), None]);
-    let last = [-9.0, f32::NAN, 0.5, 30.0, 32.0].map(|logit| calibration.final_score(9.0, logit));
-    assert_eq!(last, [10.0, 10.0, 10.5, 40.0, 43.375]);
+    let last =
+        [-6.0, f32::NAN, 0.0, 1.0, 30.0, 32.0].map(|logit| calibration.final_score(9.0, logit));
+    assert_eq!(last, [10.125, 10.0, 10.5, 11.0, 40.0, 43.375]);
     let at_the_gate = [5.0, 5.0001].map(|gate_logit| calibration.final_score(gate_logit, 32.0));
     assert!(
         at_the_gate[0] == 10.0 && at_the_gate[1] < 10.1,
