@@ -26,7 +26,7 @@ impl Combine {
         }
     }
 
-    /// The score of a pair that was twisted, and whose first minutiae align with `support`.
+    /// The score of a pair that was twisted, and whose minutiae then align with `support`.
     ///
     /// Merged lists are longer and more exact, which raises a stranger's score too. The support
     /// tells the two apart, and a weighted mean needs no knowledge of the matcher's scale.

@@ -9,7 +9,7 @@ use crate::geometry::Minutia;
 use crate::image::Image;
 
 /// What an extraction of the turned image gave: `None` if it found nothing.
-pub(super) type Turned<F> = Option<Arc<F>>;
+pub(super) type Turned<F> = Option<Arc<Subject<F>>>;
 
 /// A print's features `F`, its image if there is one, and what turning that image has given so far.
 ///
@@ -61,7 +61,7 @@ impl<F> Subject<F> {
     pub(super) fn turned(
         &self,
         degrees: f32,
-        extract: impl FnOnce(&Image) -> Result<Option<F>>,
+        extract: impl FnOnce(&Image) -> Result<Option<Self>>,
     ) -> Result<Turned<F>> {
         let Some(image) = self.image() else {
             return Ok(None);

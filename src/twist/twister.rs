@@ -120,7 +120,6 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         report.reference_turn = turned_reference
             .as_ref()
             .map(|_| Angle::from_degrees(-degrees));
-        let (probe, reference) = (probe.features(), reference.features());
         let pairs = match (turned_probe.as_deref(), turned_reference.as_deref()) {
             (None, None) => {
                 report.outcome = Outcome::NothingExtracted;
@@ -129,10 +128,19 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             (Some(a), Some(b)) if self.from_list.is_none() => vec![(a, reference), (probe, b)],
             (a, b) => vec![(a.unwrap_or(probe), b.unwrap_or(reference))],
         };
-        let scores = pairs.iter().map(|(a, b)| Ok(self.matched(a, b)?.score));
+        let scores = pairs
+            .iter()
+            .map(|(a, b)| Ok(self.matched(a.features(), b.features())?.score));
         let second = Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?);
         report.second = Some(second);
-        report.score = (self.options.combine).after_twist(report.first, second, report.support);
+        // Merged lists tell an owner from a stranger better than the first ones did.
+        let support = match (self.from_list, pairs[0]) {
+            (Some(_), (a, b)) => {
+                Alignment::between(&a.points, &b.points).map_or(0.0, |found| found.support)
+            }
+            (None, _) => report.support,
+        };
+        report.score = (self.options.combine).after_twist(report.first, second, support);
         report.outcome = Outcome::Twisted;
         Ok(())
     }
@@ -155,15 +163,12 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             };
             check_minutiae(features.as_ref())?;
             let Some(from_list) = self.from_list else {
-                return Ok(Some(features));
+                return Subject::without_image(features, image.dpi()).map(Some);
             };
             let turn = Turn::new(image, angle);
             let again = Vec::from_iter(features.as_ref().iter().filter_map(|m| turn.back(m)));
-            Ok(Some(from_list(merge(
-                subject.as_ref(),
-                &again,
-                image.dpi(),
-            ))))
+            let merged = from_list(merge(subject.as_ref(), &again, image.dpi()));
+            Subject::without_image(merged, image.dpi()).map(Some)
         })
     }
 
