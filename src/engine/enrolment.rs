@@ -21,7 +21,13 @@ impl Models {
         dpi: f32,
     ) -> Result<Template> {
         let minutiae = extractor.minutiae(&capture.scan)?;
-        let mut template = Template::from_scan(&mut capture.scan, &minutiae, dpi, self.texture())?;
+        let mut template = Template::from_scan(
+            &mut capture.scan,
+            &minutiae,
+            dpi,
+            self.texture(),
+            |_, own| own.to_vec(),
+        )?;
         template.capture_quality = capture.assessment.quality;
         Ok(match capture.origin {
             (0, 0) => template,
@@ -41,7 +47,10 @@ impl Models {
         check_finger(&scan, image)?;
         let mut living = minutiae.to_vec();
         living.retain(|minutia| scan.survey.trust(&scan.ridges, minutia) >= LEAST_TRUST);
-        let mut template = Template::from_scan(&mut scan, &living, image.dpi(), self.texture())?;
+        // Another extractor's minutia is often a few pixels off, and its descriptor with it.
+        let centred = |ridges: &_, given: &_| self.verifier().centred(ridges, given);
+        let mut template =
+            Template::from_scan(&mut scan, &living, image.dpi(), self.texture(), centred)?;
         template.capture_quality = Assessment::of(&scan, &scan, None).quality;
         Ok(template)
     }
