@@ -18,6 +18,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod twister;
+mod unbend;
 
 pub use alignment::Alignment;
 pub use fusion::{FusedReport, Fusion};

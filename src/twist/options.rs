@@ -34,7 +34,7 @@ impl Combine {
         if self != Self::Mean || second <= first {
             return self.of(&[first, second]);
         }
-        let weight = (support / FULL_SUPPORT).min(1.0);
+        let weight = (support / FULL_SUPPORT).min(1.0).powi(2);
         (1.0 - weight) * first + weight * second
     }
 }
@@ -62,8 +62,8 @@ const HIGH_OVER_THRESHOLD: f32 = 1.5;
 /// Most impostor pairs fall short of this, and next to no genuine pair that a twist could save.
 const MIN_SUPPORT: f32 = 0.28;
 /// With this support a higher second score counts in full. On the training sets, strangers then
-/// reach a threshold less often than with no twist.
-const FULL_SUPPORT: f32 = 0.85;
+/// reach a threshold about as often as with no twist.
+const FULL_SUPPORT: f32 = 0.7;
 
 impl Default for TwistOptions {
     fn default() -> Self {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::merge::merge;
 use super::subject::Turned;
+use super::unbend::unbent;
 use super::{Alignment, Combine, Outcome, Report, Subject, TwistOptions};
 use crate::error::{Error, Result};
 use crate::extract::Extractor;
-use crate::geometry::{Angle, Minutia, check_minutiae};
+use crate::geometry::{Angle, Minutia, STANDARD_DPI, check_minutiae};
 use crate::image::{Image, Turn};
 use crate::matching::{Matcher, Similarity};
 
@@ -27,7 +28,8 @@ pub struct Twister<E: Extractor, M> {
 impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
     /// For features that are a list of minutiae, with the options that suit BOZORTH3.
     ///
-    /// A turned image's minutiae are merged into the first ones, and the merged lists are matched.
+    /// A turned image's minutiae are merged into the first ones, and the merged lists are matched,
+    /// with the bend of the skin taken out of the probe's.
     pub fn new(extractor: E, matcher: M) -> Self
     where
         E::Features: From<Vec<Minutia>>,
@@ -120,29 +122,54 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         report.reference_turn = turned_reference
             .as_ref()
             .map(|_| Angle::from_degrees(-degrees));
-        let pairs = match (turned_probe.as_deref(), turned_reference.as_deref()) {
-            (None, None) => {
-                report.outcome = Outcome::NothingExtracted;
-                return Ok(());
+        let (a, b) = (turned_probe.as_deref(), turned_reference.as_deref());
+        if a.or(b).is_none() {
+            report.outcome = Outcome::NothingExtracted;
+            return Ok(());
+        }
+        let (second, support) = match self.from_list {
+            Some(from_list) => {
+                self.match_merged(a.unwrap_or(probe), b.unwrap_or(reference), from_list)?
             }
-            (Some(a), Some(b)) if self.from_list.is_none() => vec![(a, reference), (probe, b)],
-            (a, b) => vec![(a.unwrap_or(probe), b.unwrap_or(reference))],
+            None => {
+                let pairs = [a.zip(Some(reference)), Some(probe).zip(b)]
+                    .into_iter()
+                    .flatten();
+                let scores =
+                    pairs.map(|(a, b)| Ok(self.matched(a.features(), b.features())?.score));
+                (
+                    Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?),
+                    report.support,
+                )
+            }
         };
-        let scores = pairs
-            .iter()
-            .map(|(a, b)| Ok(self.matched(a.features(), b.features())?.score));
-        let second = Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?);
         report.second = Some(second);
-        // Merged lists tell an owner from a stranger better than the first ones did.
-        let support = match (self.from_list, pairs[0]) {
-            (Some(_), (a, b)) => {
-                Alignment::between(&a.points, &b.points).map_or(0.0, |found| found.support)
-            }
-            (None, _) => report.support,
-        };
         report.score = (self.options.combine).after_twist(report.first, second, support);
         report.outcome = Outcome::Twisted;
         Ok(())
+    }
+
+    /// The score of two merged lists with the probe's bend taken out, and their support, which tells
+    /// an owner from a stranger better than that of the first lists.
+    fn match_merged(
+        &self,
+        probe: &Subject<E::Features>,
+        reference: &Subject<E::Features>,
+        from_list: FromList<E::Features>,
+    ) -> Result<(f32, f32)> {
+        let (alignment, dpi) = (
+            Alignment::between(&probe.points, &reference.points),
+            STANDARD_DPI / probe.points.scale,
+        );
+        let straight = alignment
+            .as_ref()
+            .and_then(|found| unbent(probe.as_ref(), dpi, reference.as_ref(), found))
+            .map(from_list);
+        let second = self.matched(
+            straight.as_ref().unwrap_or(probe.features()),
+            reference.features(),
+        )?;
+        Ok((second.score, alignment.map_or(0.0, |found| found.support)))
     }
 
     /// What stands for `subject` after a turn of `degrees`.
