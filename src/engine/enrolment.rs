@@ -8,6 +8,7 @@ use crate::extract::BuiltinExtractor;
 use crate::geometry::{Minutia, check_inside};
 use crate::image::Image;
 use crate::matching::Template;
+use crate::verify::Verifier;
 
 /// A caller's minutia stays if it is trusted this far, since its quality is not ours to lower.
 const LEAST_TRUST: f32 = 0.3;
@@ -21,13 +22,7 @@ impl Models {
         dpi: f32,
     ) -> Result<Template> {
         let minutiae = extractor.minutiae(&capture.scan)?;
-        let mut template = Template::from_scan(
-            &mut capture.scan,
-            &minutiae,
-            dpi,
-            self.texture(),
-            |_, own| own.to_vec(),
-        )?;
+        let mut template = Template::from_scan(&mut capture.scan, &minutiae, dpi, self.texture())?;
         template.capture_quality = capture.assessment.quality;
         Ok(match capture.origin {
             (0, 0) => template,
@@ -47,10 +42,17 @@ impl Models {
         check_finger(&scan, image)?;
         let mut living = minutiae.to_vec();
         living.retain(|minutia| scan.survey.trust(&scan.ridges, minutia) >= LEAST_TRUST);
-        // Another extractor's minutia is often a few pixels off, and its descriptor with it.
-        let centred = |ridges: &_, given: &_| self.verifier().centred(ridges, given);
-        let mut template =
-            Template::from_scan(&mut scan, &living, image.dpi(), self.texture(), centred)?;
+        // Unrated false minutiae would weigh as true ones, and those look alike on every finger.
+        if living
+            .iter()
+            .all(|minutia| minutia.quality == living[0].quality)
+        {
+            let assessed = self.verifier().assess(&scan.ridges, &living)?;
+            for (minutia, assessed) in living.iter_mut().zip(assessed) {
+                minutia.quality = assessed.quality;
+            }
+        }
+        let mut template = Template::from_scan(&mut scan, &living, image.dpi(), self.texture())?;
         template.capture_quality = Assessment::of(&scan, &scan, None).quality;
         Ok(template)
     }

@@ -15,7 +15,7 @@ use crate::capture::scan::Scan;
 use crate::capture::survey::Dirt;
 use crate::error::{Error, Result, check_range};
 use crate::geometry::Minutia;
-use crate::image::{MAX_DPI, MIN_DPI, Ridges};
+use crate::image::{MAX_DPI, MIN_DPI};
 
 /// The fewest minutiae that a template can be made of.
 pub const MIN_TEMPLATE_MINUTIAE: usize = 3;
@@ -34,23 +34,20 @@ pub struct Template {
 }
 
 impl Template {
-    /// The template of `minutiae` that lie on the living finger of `scan`, in its pixels. Their
-    /// ridges are described about the places that `centred` gives for them.
+    /// The template of `minutiae` that lie on the living finger of `scan`, in its pixels.
     pub(crate) fn from_scan(
         scan: &mut Scan,
         minutiae: &[Minutia],
         dpi: f32,
         model: &TextureModel,
-        centred: impl FnOnce(&Ridges, &[Minutia]) -> Vec<Minutia>,
     ) -> Result<Self> {
         let template = Self::selected(minutiae, dpi)?;
-        let centres = centred(&scan.ridges, &template.minutiae);
         let scale = scan
             .period
             .map(|period| RidgeScale::new(period, dpi, scan.ridges.sensor.is_dpi_pinned));
         scan.survey.hide_clutter(&mut scan.ridges);
         let zoom = zoom_of(scale) * dpi / scan.ridges.dpi();
-        let descriptors = model.describe_zoomed(&scan.ridges, &centres, zoom);
+        let descriptors = model.describe_zoomed(&scan.ridges, &template.minutiae, zoom);
         let template = template.with_texture(&descriptors, model.id(), (scale, scan.survey.dirt()));
         match template.texture.as_ref().is_some_and(Side::repeats_itself) {
             true => Err(Error::NoFinger),

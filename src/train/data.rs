@@ -127,7 +127,7 @@ impl TrainingData {
                             given,
                             unrated,
                         ],
-                        Basis::Texture => vec![builtin.clone(), given, builtin, unrated],
+                        Basis::Texture => vec![builtin.clone(), given, builtin],
                     },
                 });
             }

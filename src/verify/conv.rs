@@ -158,20 +158,6 @@ impl ConvVerifier {
         settled
     }
 
-    /// Candidates that need no check, each corrected unless it is plainly false.
-    pub(crate) fn centred(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
-        const PLAINLY_FALSE: f32 = 0.1;
-        let looked = self.look_again(ridges, candidates, Looks::ONE).into_iter();
-        let centred = |(seen, &given): (Minutia, _)| {
-            if seen.quality > PLAINLY_FALSE {
-                seen
-            } else {
-                given
-            }
-        };
-        looked.zip(candidates).map(centred).collect()
-    }
-
     /// Assesses candidates that need no check, and then looks again at those still in doubt, from
     /// where the last look put them.
     pub(crate) fn look_again(
