@@ -9,7 +9,7 @@ pub enum Combine {
     /// The largest. It gives a stranger a chance with each score.
     #[default]
     Max,
-    /// Their mean. After a twist, a second score above the first weighs as much as the minutiae
+    /// Their mean. After a twist, the higher score weighs as much as the minutiae
     /// [`support`](super::Alignment::support) it, so that owners rise and strangers do not.
     Mean,
     /// The last: after a twist, the second score replaces the first.
@@ -31,11 +31,11 @@ impl Combine {
     /// Merged lists are longer and more exact, which raises a stranger's score too. The support
     /// tells the two apart, and a weighted mean needs no knowledge of the matcher's scale.
     pub(super) fn after_twist(self, first: f32, second: f32, support: f32) -> f32 {
-        if self != Self::Mean || second <= first {
+        if self != Self::Mean {
             return self.of(&[first, second]);
         }
         let weight = (support / FULL_SUPPORT).min(1.0).powi(2);
-        (1.0 - weight) * first + weight * second
+        (1.0 - weight) * first.min(second) + weight * first.max(second)
     }
 }
 
@@ -61,7 +61,7 @@ const BOZORTH3_THRESHOLD: f32 = 40.0;
 const HIGH_OVER_THRESHOLD: f32 = 1.5;
 /// Most impostor pairs fall short of this, and next to no genuine pair that a twist could save.
 const MIN_SUPPORT: f32 = 0.28;
-/// With this support a higher second score counts in full. On the training sets, strangers then
+/// With this support the higher score counts alone. On the training sets, strangers then
 /// reach a threshold about as often as with no twist.
 const FULL_SUPPORT: f32 = 0.7;
 

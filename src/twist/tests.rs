@@ -111,12 +111,12 @@ fn a_pair_in_the_band_is_twisted_and_a_repeated_angle_is_not_extracted_again() {
     let swapped = twister.compare(&reference, &probe).unwrap();
     assert_eq!(
         (swapped.score, swapped.extractions, calls.get()),
-        (15.0, 0, 2)
+        (20.0, 0, 2)
     );
 }
 
 #[test]
-fn a_higher_second_score_counts_by_the_support_on_any_scale() {
+fn the_higher_score_counts_by_the_support_on_any_scale() {
     let [probe, mate] = subjects();
     let stranger = turned_print(101, 0.0, 2);
     let stranger = Subject::new(stranger.minutiae, stranger.image).unwrap();
@@ -135,7 +135,8 @@ fn a_higher_second_score_counts_by_the_support_on_any_scale() {
     let rise = weight(&stranger, 20.0, 50.0);
     assert!(0.0 < rise && rise < 0.5, "{rise}");
     assert!((weight(&stranger, -0.9, -0.3) - rise).abs() < 1e-4);
-    assert_eq!(weight(&stranger, 50.0, 20.0), 0.5);
+    assert!((weight(&stranger, 50.0, 20.0) - (1.0 - rise)).abs() < 1e-4);
+    assert_eq!(weight(&mate, 50.0, 20.0), 0.0);
 }
 
 #[test]
@@ -191,7 +192,7 @@ fn unmerged_features_pool_both_turns() {
     let [probe, reference] = subjects();
     for (combine, expected) in [
         (Combine::Max, 30.0),
-        (Combine::Mean, 25.0),
+        (Combine::Mean, 30.0),
         (Combine::Last, 20.0),
     ] {
         let options = TwistOptions {

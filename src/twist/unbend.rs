@@ -4,9 +4,9 @@ use super::Alignment;
 use crate::geometry::{Angle, Minutia, STANDARD_DPI};
 
 /// A pair says how the skin moved within about this many pixels of it.
-const REACH: f32 = 40.0;
+const REACH: f32 = 32.0;
 /// The weight of not moving, beside 1 for a pair at the very place.
-const STIFFNESS: f32 = 0.7;
+const STIFFNESS: f32 = 1.0;
 /// No matcher notices a smaller move, in pixels.
 const LEAST_MOVE: f32 = 1.0;
 
