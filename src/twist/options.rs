@@ -35,6 +35,12 @@ impl Combine {
             return self.of(&[first, second]);
         }
         let weight = (support / FULL_SUPPORT).min(1.0).powi(2);
+        // False minutiae leave an owner little support, so a fall counts by half at most.
+        let weight = if first > second {
+            weight.max(0.5)
+        } else {
+            weight
+        };
         (1.0 - weight) * first.min(second) + weight * first.max(second)
     }
 }
@@ -63,7 +69,7 @@ const HIGH_OVER_THRESHOLD: f32 = 1.5;
 const MIN_SUPPORT: f32 = 0.28;
 /// With this support the higher score counts alone. On the training sets, strangers then
 /// reach a threshold about as often as with no twist.
-const FULL_SUPPORT: f32 = 0.7;
+const FULL_SUPPORT: f32 = 0.6;
 
 impl Default for TwistOptions {
     fn default() -> Self {

@@ -135,7 +135,7 @@ fn the_higher_score_counts_by_the_support_on_any_scale() {
     let rise = weight(&stranger, 20.0, 50.0);
     assert!(0.0 < rise && rise < 0.5, "{rise}");
     assert!((weight(&stranger, -0.9, -0.3) - rise).abs() < 1e-4);
-    assert!((weight(&stranger, 50.0, 20.0) - (1.0 - rise)).abs() < 1e-4);
+    assert_eq!(weight(&stranger, 50.0, 20.0), 0.5);
     assert_eq!(weight(&mate, 50.0, 20.0), 0.0);
 }
 
