@@ -67,7 +67,9 @@ impl Stages {
     /// With no twist, it still estimates the rotation for its report.
     pub fn twister(&self) -> Result<Twister<Self, Self>> {
         let twister = match self.matcher {
-            Some(_) => Twister::new(self.clone(), self.clone()),
+            Some(_) => Twister::new(self.clone(), self.clone()).unbending(
+                self.extractor.is_some() && self.verification == Verification::DropAndCorrect,
+            ),
             None => Twister::unmerged(self.clone(), self.clone()),
         };
         let empty_band = TwistOptions {

@@ -26,21 +26,16 @@ impl Combine {
         }
     }
 
-    /// The score of a pair that was twisted, and whose minutiae then align with `support`.
+    /// The score of a pair that was twisted. For a mean, the higher score has this `weight`.
     ///
     /// Merged lists are longer and more exact, which raises a stranger's score too. The support
     /// tells the two apart, and a weighted mean needs no knowledge of the matcher's scale.
-    pub(super) fn after_twist(self, first: f32, second: f32, support: f32) -> f32 {
+    pub(super) fn after_twist(self, first: f32, second: f32, weight: f32) -> f32 {
         if self != Self::Mean {
             return self.of(&[first, second]);
         }
-        let weight = (support / FULL_SUPPORT).min(1.0).powi(2);
         // False minutiae leave an owner little support, so a fall counts by half at most.
-        let weight = if first > second {
-            weight.max(0.5)
-        } else {
-            weight
-        };
+        let weight = weight.clamp(if first > second { 0.5 } else { 0.0 }, 1.0);
         (1.0 - weight) * first.min(second) + weight * first.max(second)
     }
 }
@@ -67,9 +62,6 @@ const BOZORTH3_THRESHOLD: f32 = 40.0;
 const HIGH_OVER_THRESHOLD: f32 = 1.5;
 /// Most impostor pairs fall short of this, and next to no genuine pair that a twist could save.
 const MIN_SUPPORT: f32 = 0.28;
-/// With this support the higher score counts alone. On the training sets, strangers then
-/// reach a threshold about as often as with no twist.
-const FULL_SUPPORT: f32 = 0.6;
 
 impl Default for TwistOptions {
     fn default() -> Self {

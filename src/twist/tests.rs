@@ -166,11 +166,7 @@ fn each_reason_not_to_twist_is_reported_and_leaves_the_first_score() {
 
 #[test]
 fn one_image_is_enough_and_its_new_minutiae_come_back_in_its_own_pixels() {
-    // Prints of one bend, so that the probe needs no unbending.
-    let [probe, reference] = [0.0, 33.0].map(|degrees| {
-        let print = turned_print(1, degrees, 1);
-        Subject::new(print.minutiae, print.image).unwrap()
-    });
+    let [probe, reference] = subjects();
     let seen = RefCell::new(Vec::new());
     let matcher = |a: &List, b: &List| {
         seen.replace(vec![a.clone(), b.clone()]);

@@ -12,6 +12,12 @@ use crate::geometry::{Angle, Minutia, STANDARD_DPI, check_minutiae};
 use crate::image::{Image, Turn};
 use crate::matching::{Matcher, Similarity};
 
+/// With this support the higher score counts alone. On the training sets, strangers then reach a
+/// threshold no more often than with no twist.
+const FULL_SUPPORT: f32 = 0.85;
+/// The same for merged lists of corrected minutiae, which tell an owner from a stranger better.
+const FULL_MERGED_SUPPORT: f32 = 0.6;
+
 /// Makes features of a list of minutiae.
 type FromList<F> = fn(Vec<Minutia>) -> F;
 
@@ -23,13 +29,13 @@ pub struct Twister<E: Extractor, M> {
     matcher: M,
     options: TwistOptions,
     from_list: Option<FromList<E::Features>>,
+    unbends: bool,
 }
 
 impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
     /// For features that are a list of minutiae, with the options that suit BOZORTH3.
     ///
-    /// A turned image's minutiae are merged into the first ones, and the merged lists are matched,
-    /// with the bend of the skin taken out of the probe's.
+    /// A turned image's minutiae are merged into the first ones, and the merged lists are matched.
     pub fn new(extractor: E, matcher: M) -> Self
     where
         E::Features: From<Vec<Minutia>>,
@@ -50,6 +56,7 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             matcher,
             options: TwistOptions::default(),
             from_list: None,
+            unbends: false,
         }
     }
 
@@ -57,6 +64,12 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
     pub fn with_options(self, options: TwistOptions) -> Result<Self> {
         options.check()?;
         Ok(Self { options, ..self })
+    }
+
+    /// Whether the skin's bend is taken out of the probe's merged list. Strangers gain from that too,
+    /// so it is for lists that verification has corrected and thinned, where they start lower.
+    pub(crate) fn unbending(self, unbends: bool) -> Self {
+        Self { unbends, ..self }
     }
 
     /// The options in use.
@@ -122,45 +135,41 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
         report.reference_turn = turned_reference
             .as_ref()
             .map(|_| Angle::from_degrees(-degrees));
-        let (a, b) = (turned_probe.as_deref(), turned_reference.as_deref());
-        if a.or(b).is_none() {
-            report.outcome = Outcome::NothingExtracted;
-            return Ok(());
-        }
-        let (second, support) = match self.from_list {
-            Some(from_list) => {
-                self.match_merged(a.unwrap_or(probe), b.unwrap_or(reference), from_list)?
+        let pairs = match (turned_probe.as_deref(), turned_reference.as_deref()) {
+            (None, None) => {
+                report.outcome = Outcome::NothingExtracted;
+                return Ok(());
             }
+            (Some(a), Some(b)) if self.from_list.is_none() => vec![(a, reference), (probe, b)],
+            (a, b) => vec![(a.unwrap_or(probe), b.unwrap_or(reference))],
+        };
+        let (second, weight) = match self.from_list.filter(|_| self.unbends) {
+            Some(from_list) => self.match_unbent(pairs[0], from_list)?,
             None => {
-                let pairs = [a.zip(Some(reference)), Some(probe).zip(b)]
-                    .into_iter()
-                    .flatten();
-                let scores =
-                    pairs.map(|(a, b)| Ok(self.matched(a.features(), b.features())?.score));
+                let scores = pairs
+                    .iter()
+                    .map(|(a, b)| Ok(self.matched(a.features(), b.features())?.score));
                 (
                     Combine::Mean.of(&scores.collect::<Result<Vec<_>>>()?),
-                    report.support,
+                    report.support / FULL_SUPPORT,
                 )
             }
         };
         report.second = Some(second);
-        report.score = (self.options.combine).after_twist(report.first, second, support);
+        report.score = (self.options.combine).after_twist(report.first, second, weight);
         report.outcome = Outcome::Twisted;
         Ok(())
     }
 
-    /// The score of two merged lists with the probe's bend taken out, and their support, which tells
-    /// an owner from a stranger better than that of the first lists.
-    fn match_merged(
+    /// The score of two merged lists with the probe's bend taken out, and the weight that their own
+    /// support gives it.
+    fn match_unbent(
         &self,
-        probe: &Subject<E::Features>,
-        reference: &Subject<E::Features>,
+        (probe, reference): (&Subject<E::Features>, &Subject<E::Features>),
         from_list: FromList<E::Features>,
     ) -> Result<(f32, f32)> {
-        let (alignment, dpi) = (
-            Alignment::between(&probe.points, &reference.points),
-            STANDARD_DPI / probe.points.scale,
-        );
+        let alignment = Alignment::between(&probe.points, &reference.points);
+        let dpi = STANDARD_DPI / probe.points.scale;
         let straight = alignment
             .as_ref()
             .and_then(|found| unbent(probe.as_ref(), dpi, reference.as_ref(), found))
@@ -169,7 +178,8 @@ impl<E: Extractor, M: Matcher<E::Features>> Twister<E, M> {
             straight.as_ref().unwrap_or(probe.features()),
             reference.features(),
         )?;
-        Ok((second.score, alignment.map_or(0.0, |found| found.support)))
+        let support = alignment.map_or(0.0, |found| found.support);
+        Ok((second.score, (support / FULL_MERGED_SUPPORT).powi(2)))
     }
 
     /// What stands for `subject` after a turn of `degrees`.
