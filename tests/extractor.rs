@@ -38,23 +38,26 @@ fn it_finds_the_known_minutiae_at_any_resolution() {
 #[test]
 fn quarter_turns_give_the_turned_minutiae_for_odd_and_even_sizes() {
     for (width, height, dpi) in [(320, 400, 500.0), (319, 401, 500.0), (322, 397, 569.0)] {
-        let image = Finger::new(2)
-            .press(&Impression {
-                width,
-                height,
-                dpi,
-                ..Impression::random(3)
-            })
-            .unwrap()
-            .image;
-        let upright = extract(&image).unwrap();
+        let impression = Impression {
+            width,
+            height,
+            dpi,
+            ..Impression::random(3)
+        };
+        let images =
+            Vec::from_iter((2..6).map(|n| Finger::new(n).press(&impression).unwrap().image));
+        let upright = Vec::from_iter(images.iter().map(|image| extract(image).unwrap()));
         for quarters in 1..4 {
-            let turn = Turn::new(&image, Angle::from_degrees(90.0 * quarters as f32));
-            let expected: Vec<_> = upright.iter().map(|m| turn.forward(m)).collect();
-            let found = extract(&image.quarter_turned(quarters)).unwrap();
+            let back = |(image, upright): (&Image, &Vec<Minutia>)| {
+                let turn = Turn::new(image, Angle::from_degrees(90.0 * quarters as f32));
+                let expected: Vec<_> = upright.iter().map(|m| turn.forward(m)).collect();
+                let found = extract(&image.quarter_turned(quarters)).unwrap();
+                share_near(&expected, &found, 1.0, 2.0)
+            };
+            let shares = Vec::from_iter(images.iter().zip(&upright).map(back));
             assert!(
-                share_near(&expected, &found, 1.0, 2.0) > 0.97,
-                "{width}x{height}, {quarters}"
+                shares.iter().sum::<f32>() / 4.0 > 0.98,
+                "{width}x{height}, {quarters}: {shares:?}"
             );
         }
     }

@@ -94,7 +94,7 @@ fn the_twist_and_the_verifier_cut_errors_and_keep_the_thresholds_of_nbis() {
     for (found, eer, fnmr, strangers, owners) in [
         (twist, 5.1, 13.3, [52, 15, 2], 21.0),
         (verified, 3.0, 6.0, [2, 1, 0], 18.0),
-        (both, 1.95, 4.65, [2, 1, 0], 11.3),
+        (both, 1.95, 3.6, [2, 1, 0], 10.5),
     ] {
         assert!(found.eer <= eer && found.fnmr <= fnmr, "{found:?}");
         assert!(found.owners_refused[2] <= owners, "{found:?}");

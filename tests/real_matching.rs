@@ -169,14 +169,31 @@ fn mindtcts_minutiae_alone_beat_bozorth3_on_every_set() {
     }
 }
 
+fn without_qualities(print: &LabelledPrint) -> Vec<Minutia> {
+    Vec::from_iter(
+        print
+            .candidates
+            .iter()
+            .map(|&m| Minutia { quality: 0.0, ..m }),
+    )
+}
+
+#[test]
+#[ignore = "needs MINUTIA_DATA"]
+fn minutiae_with_an_image_and_no_qualities_keep_the_promise() {
+    let unrated = each(|p| Template::from_minutiae_and_image(&without_qualities(p), &p.image));
+    let figures = figures("MINDTCT without qualities, and image", &unrated, &unrated);
+    assert!(
+        figures.worst_fmr <= 0.3 && figures.pooled_fmr <= 0.2,
+        "{figures:.3?}"
+    );
+}
+
 #[test]
 #[ignore = "needs MINUTIA_DATA"]
 fn other_and_mixed_kinds_are_accurate_and_calibrated() {
     let described = each(|p| Template::from_minutiae_and_image(&p.candidates, &p.image));
-    let unrated = each(|p| {
-        let minutiae = p.candidates.iter().map(|&m| Minutia { quality: 0.0, ..m });
-        Template::from_minutiae(&Vec::from_iter(minutiae), p.image.dpi())
-    });
+    let unrated = each(|p| Template::from_minutiae(&without_qualities(p), p.image.dpi()));
     let strip = |set: &Vec<Option<Template>>| {
         set.iter()
             .map(|t| Some(t.as_ref()?.without_texture()))

@@ -77,7 +77,7 @@ fn extract_stores_a_template_that_compare_reads() {
     // The ridges overrule a wrong resolution, unless it is pinned.
     let [overruled, pinned] = ["", "--pin-dpi"].map(|pin| {
         user.gives(&format!(
-            "extract a.png --dpi 800 {pin} --template wrong.template"
+            "extract a.png --dpi 900 {pin} --template wrong.template"
         ));
         let line = user.gives(&format!("compare wrong.template mate.png {pin}"));
         line.split(' ').next().unwrap().parse::<f32>().unwrap()

@@ -10,7 +10,9 @@ use crate::{ENROLLED, MATCH, SIZE, print, probes, score};
 #[test]
 fn a_finger_grows_by_use_only_when_asked() {
     let mut finger = EnrolledFinger::new();
-    finger.add(&middle(&print(0, 0), SIZE)).unwrap();
+    // Off the middle, so that many probes miss it at first.
+    let first = print(0, 0).cropped(80, 110, SIZE.0, SIZE.1).unwrap();
+    finger.add(&first).unwrap();
     let matches = |finger: &EnrolledFinger| {
         probes(0, SIZE)
             .skip(60)
