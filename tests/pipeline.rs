@@ -5,7 +5,7 @@ use std::sync::Arc;
 use minutia::extract::{Extractor, Verified};
 use minutia::matching::Matcher;
 use minutia::pipeline::{Pipeline, PipelineBuilder, Verification};
-use minutia::synthetic::Finger;
+use minutia::synthetic::{Finger, Impression};
 use minutia::twist::{Combine, Outcome, TwistOptions, Twister};
 use minutia::verify::{ConvVerifier, WedgeVerifier};
 use minutia::{Error, Image, Minutia, Template};
@@ -152,6 +152,35 @@ fn the_twist_and_the_verifier_accept_about_as_few_strangers_as_nbis() {
             "{name}: {after} for {before}"
         );
     }
+}
+
+#[test]
+fn the_twist_of_corrected_lists_also_undoes_a_bend() {
+    let bent = |seed| {
+        let impression = Impression {
+            distortion: 20.0,
+            ..Impression::random(seed)
+        };
+        Finger::new(1).press(&impression).unwrap().image
+    };
+    let always = TwistOptions {
+        high: f32::MAX,
+        combine: Combine::Last,
+        ..TwistOptions::default()
+    };
+    let by_hand = Twister::new(Verified::new(mindtct, ConvVerifier::embedded()), bozorth3)
+        .with_options(always)
+        .unwrap();
+    let [a, b] = [1, 2].map(|seed| by_hand.subject(bent(seed)).unwrap());
+    let merged = by_hand.compare(&a, &b).unwrap().score;
+    let pipeline = nbis()
+        .verification(Verification::DropAndCorrect)
+        .twist(always)
+        .build()
+        .unwrap();
+    let [a, b] = [1, 2].map(|seed| pipeline.extract(&bent(seed)).unwrap());
+    let unbent = pipeline.compare(&a, &b).unwrap().score;
+    assert!(unbent > 1.1 * merged, "{unbent} for {merged}");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use crate::capture::{Finder, only_capture};
 use crate::error::{Result, check_range};
 use crate::geometry::Minutia;
 use crate::image::Image;
-use crate::verify::conv::Looks;
 use crate::verify::{ConvVerifier, best_distinct, eased};
 
 /// Chosen by the built-in matcher's errors on the fingers kept aside from training.
@@ -14,10 +13,7 @@ const THRESHOLD: f32 = 0.3;
 /// A candidate that is trusted less could only fill up a list.
 const LEAST_TRUST: f32 = 0.2;
 /// A second look at the doubtful pays; a third does not.
-const LOOKS: Looks = Looks {
-    further: 1,
-    least_reachable: 0.12,
-};
+const FURTHER_LOOKS: usize = 1;
 
 /// Finds minutiae directly in the grey values. No stage prefers a direction, so a turned image
 /// gives the turned minutiae.
@@ -60,7 +56,9 @@ impl<'a> BuiltinExtractor<'a> {
         let trust = |minutia: &Minutia| scan.survey.trust(&scan.ridges, minutia);
         let mut candidates = scan.flow().zeros();
         candidates.retain(|zero| trust(zero) > LEAST_TRUST);
-        let mut assessed = self.verifier.look_again(&scan.ridges, &candidates, LOOKS);
+        let mut assessed = self
+            .verifier
+            .look_again(&scan.ridges, &candidates, FURTHER_LOOKS);
         assessed
             .iter_mut()
             .for_each(|minutia| minutia.quality *= trust(minutia));

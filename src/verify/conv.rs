@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::selection::{PLENTY, TWINS, is_likely};
+use super::selection::{TWINS, is_likely};
 use crate::error::Result;
 use crate::geometry::{Angle, Kind, Minutia, Nearby};
 use crate::image::{Frame, Ridges, STANDARD_DPI, WAVE_LIMIT};
@@ -57,34 +57,15 @@ pub(crate) mod output {
 pub(crate) const SHIFT_UNIT: f32 = 4.0;
 pub(crate) const TURN_UNIT: f32 = 0.2;
 
-/// How long a doubtful candidate is followed.
-#[derive(Clone, Copy)]
-pub(crate) struct Looks {
-    /// The most after the first.
-    pub further: usize,
-    /// They end where a true minutia within reach is less probable than this.
-    pub least_reachable: f32,
-}
-
-impl Looks {
-    pub const ONE: Self = Self {
-        further: 0,
-        ..LOOKS
-    };
-}
-
-/// Another extractor misses minutiae, and a false candidate may lead to one.
-const LOOKS: Looks = Looks {
-    further: 3,
-    least_reachable: 0.05,
-};
-const REVERSED_LOOKS: Looks = Looks {
-    further: 2,
-    ..LOOKS
-};
-/// A candidate needs no further look if it is this probable and moved less than this.
+const FURTHER_LOOKS: usize = 2;
+/// With fewer likely minutiae than this, the rejected candidates are also tried in reverse.
+const POOR_PRINT: usize = 30;
+const FURTHER_REVERSED_LOOKS: usize = 1;
+/// A candidate needs no further look if it is this probable and moved less than this, or if a
+/// true minutia within its reach is less probable than this.
 const SETTLED: f32 = 0.85;
 const SETTLED_PIXELS: f32 = 5.0;
+const LEAST_REACHABLE: f32 = 0.12;
 
 /// The default verifier. Besides a probability it gives each candidate a corrected position and
 /// direction, and its kind.
@@ -138,8 +119,8 @@ impl ConvVerifier {
 
     /// Candidates that need no check, each corrected as far as the network can.
     pub(super) fn settled(&self, ridges: &Ridges, candidates: &[Minutia]) -> Vec<Minutia> {
-        let mut settled = self.look_again(ridges, candidates, LOOKS);
-        if settled.iter().filter(|m| is_likely(m)).count() < PLENTY {
+        let mut settled = self.look_again(ridges, candidates, FURTHER_LOOKS);
+        if settled.iter().filter(|m| is_likely(m)).count() < POOR_PRINT {
             // On poor prints, extractors often point a minutia the wrong way along its ridge.
             let rejected =
                 Vec::from_iter((0..settled.len()).filter(|&i| settled[i].quality < self.threshold));
@@ -148,7 +129,7 @@ impl ConvVerifier {
                 ..candidates[index]
             };
             let reversed = Vec::from_iter(rejected.iter().map(reversed));
-            let reversed = self.look_again(ridges, &reversed, REVERSED_LOOKS);
+            let reversed = self.look_again(ridges, &reversed, FURTHER_REVERSED_LOOKS);
             for (index, minutia) in rejected.into_iter().zip(reversed) {
                 if minutia.quality > settled[index].quality {
                     settled[index] = minutia;
@@ -158,19 +139,19 @@ impl ConvVerifier {
         settled
     }
 
-    /// Assesses candidates that need no check, and then looks again at those still in doubt, from
-    /// where the last look put them.
+    /// Assesses candidates that need no check, and then looks up to `further` more times at those
+    /// still in doubt, from where the last look put them.
     pub(crate) fn look_again(
         &self,
         ridges: &Ridges,
         candidates: &[Minutia],
-        looks: Looks,
+        further: usize,
     ) -> Vec<Minutia> {
         let mut minutiae = candidates.to_vec();
         let mut open: Vec<usize> = (0..minutiae.len()).collect();
         let mut sure = Nearby::default();
         // Every other look is at the mirror image, where the network's errors are partly others.
-        for handedness in [1.0, -1.0].into_iter().cycle().take(1 + looks.further) {
+        for handedness in [1.0, -1.0].into_iter().cycle().take(1 + further) {
             open.retain(|&index| {
                 let twin = sure.near(&minutiae[index], TWINS, ridges.dpi());
                 // It has become that minutia, and ranks just under the candidate that was there first.
@@ -198,7 +179,7 @@ impl ConvVerifier {
                 if is_settled && minutia.quality > SETTLED {
                     sure.insert(minutiae[index]);
                 }
-                reachable > looks.least_reachable && !is_settled
+                reachable > LEAST_REACHABLE && !is_settled
             });
         }
         minutiae

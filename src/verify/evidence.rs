@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::conv::{ConvVerifier, Looks};
+use super::conv::ConvVerifier;
 use super::selection::{best_distinct, is_likely};
 use crate::capture::Finder;
 use crate::capture::survey::Survey;
@@ -92,7 +92,7 @@ impl<'a> Evidence<'a> {
 
     fn plain_minutiae(&self) -> Vec<Minutia> {
         let zeros = Flow::of(self.ridges, Cow::Borrowed(&self.halved)).zeros();
-        let assessed = self.locator.look_again(self.ridges, &zeros, Looks::ONE);
+        let assessed = self.locator.look_again(self.ridges, &zeros, 0);
         let kept = best_distinct(&assessed, self.ridges.dpi(), |_| PLAIN);
         kept.iter().map(|kept| kept.minutia).collect()
     }

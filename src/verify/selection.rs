@@ -5,7 +5,7 @@ use crate::geometry::{Minutia, Nearby, Tolerance};
 /// A minutia of more than this probability is likelier genuine than false.
 const LIKELY: f32 = 0.5;
 /// A print with this many minutiae needs no doubtful ones.
-pub(super) const PLENTY: usize = 40;
+const PLENTY: usize = 40;
 /// A threshold is eased no further than for this share of [`PLENTY`].
 const LEAST_SHARE: f32 = 0.35;
 /// Candidates this close after correction are one minutia.

@@ -1,6 +1,6 @@
 //! What every verifier offers.
 
-use super::conv::{ConvVerifier, Looks};
+use super::conv::ConvVerifier;
 use super::crowds::thin_crowds;
 use super::evidence::Evidence;
 use super::selection::{Kept, best_distinct, eased};
@@ -79,7 +79,7 @@ pub trait Verifier: Send + Sync {
 impl Verifier for ConvVerifier {
     fn assess(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
         ridges.check_candidates(candidates)?;
-        Ok(self.look_again(ridges, candidates, Looks::ONE))
+        Ok(self.look_again(ridges, candidates, 0))
     }
 
     fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
