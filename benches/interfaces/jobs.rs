@@ -56,12 +56,14 @@ pub fn all(folder: &Path) -> Result<Vec<(&'static str, Vec<String>)>> {
         ("a touch and a print", vec!["compare", touch, &whole]),
         ("enrol among 100", vec!["enrol", &few, "bob", &other]),
         ("among 20,000", vec!["enrol", &many, "bob", &other]),
-        ("a card among 20,000", vec!["enrol", &many, "bob", &card]),
+        // The distractors are made from its owner's prints too, so they would refuse it.
+        ("a card among 1", vec!["enrol", &laptop, "bob", &card]),
         ("twelve touches among 100", enrol_touches(&few, "bob")),
         ("check among 20,000", vec!["check", &many, "ann", &second]),
         ("a touch", vec!["check", &laptop, "ann", touch]),
         ("identify among 100", vec!["identify", &few, &second]),
         ("among 20,000", vec!["identify", &many, &second]),
+        ("a card among 20,000", vec!["identify", &many, &card]),
         ("deduplicate 100", vec!["dedupe", &few]),
         ("2,000", vec!["dedupe", &some]),
     ];

@@ -40,12 +40,17 @@ struct Args {
 fn main() -> Result<()> {
     let (args, folder) = (Args::parse(), tempfile::tempdir()?);
     let (root, program) = (Path::new(env!("CARGO_MANIFEST_DIR")), built_command()?);
-    let mut c = Worker::start(&mut Command::new(built_c(root, folder.path())?))?;
+    let mut c = Worker::start(&mut Command::new(built_c(
+        root,
+        &program.with_file_name("libminutia.so"),
+        folder.path(),
+    )?))?;
     let script = root.join("python/benches/worker.py");
     let mut python = Worker::start(Command::new(&args.python).arg(script))?;
     println!("| job | Rust | C | Python | command |\n|---|--:|--:|--:|--:|");
     for (name, words) in jobs::all(folder.path())? {
         let words = Vec::from_iter(words.iter().map(String::as_str));
+        let one_thread = (words[0] != "enrol").then_some("--threads=1");
         let mut fastest = [Duration::MAX; 4];
         for interface in (0..ROUNDS).flat_map(|_| 0..4) {
             let start = Instant::now();
@@ -53,7 +58,7 @@ fn main() -> Result<()> {
                 0 => in_rust(&words),
                 1 => c.run(&words),
                 2 => python.run(&words),
-                _ => output(Command::new(&program).args(&words).arg("--threads=1")).map(drop),
+                _ => output(Command::new(&program).args(&words).args(one_thread)).map(drop),
             }
             .context(name)?;
             fastest[interface] = fastest[interface].min(start.elapsed());
@@ -97,8 +102,8 @@ fn in_rust(words: &[&str]) -> Result<()> {
     }
 }
 
-/// `worker.c`, linked with the shared library that Cargo built beside this program.
-fn built_c(root: &Path, folder: &Path) -> Result<PathBuf> {
+/// `worker.c`, linked with the shared `library`.
+fn built_c(root: &Path, library: &Path, folder: &Path) -> Result<PathBuf> {
     let program = folder.join("worker");
     output(
         Command::new("cc")
@@ -109,7 +114,7 @@ fn built_c(root: &Path, folder: &Path) -> Result<PathBuf> {
                 "-Iinclude",
                 "benches/interfaces/worker.c",
             ])
-            .arg(std::env::current_exe()?.with_file_name("libminutia.so"))
+            .arg(library)
             .arg("-o")
             .arg(&program)
             .current_dir(root),

@@ -68,8 +68,8 @@ fn status_bytes(field: &str) -> f64 {
 
 /// The `minutia` command, built for release.
 pub fn built_command() -> Result<PathBuf> {
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--package", "minutia-cli"]))?;
-    Ok(std::env::current_exe()?.with_file_name("../minutia"))
+    output(Command::new(env!("CARGO")).args(["build", "--release"]))?;
+    Ok(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).with_file_name("release/minutia"))
 }
 
 /// What `command` prints. It must succeed.
