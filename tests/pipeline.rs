@@ -7,7 +7,7 @@ use minutia::matching::Matcher;
 use minutia::pipeline::{Pipeline, PipelineBuilder, Verification};
 use minutia::synthetic::{Finger, Impression};
 use minutia::twist::{Combine, Outcome, TwistOptions, Twister};
-use minutia::verify::{ConvVerifier, WedgeVerifier};
+use minutia::verify::{ConvVerifier, Verifier, WedgeVerifier};
 use minutia::{Error, Image, Minutia, Template};
 use minutia_nbis::{NamedPipeline, bozorth3, mindtct};
 
@@ -155,7 +155,7 @@ fn the_twist_and_the_verifier_accept_about_as_few_strangers_as_nbis() {
 }
 
 #[test]
-fn the_twist_of_corrected_lists_also_undoes_a_bend() {
+fn the_twist_of_corrected_lists_alone_also_undoes_a_bend() {
     let bent = |seed| {
         let impression = Impression {
             distortion: 20.0,
@@ -168,19 +168,21 @@ fn the_twist_of_corrected_lists_also_undoes_a_bend() {
         combine: Combine::Last,
         ..TwistOptions::default()
     };
-    let by_hand = Twister::new(Verified::new(mindtct, ConvVerifier::embedded()), bozorth3)
-        .with_options(always)
-        .unwrap();
-    let [a, b] = [1, 2].map(|seed| by_hand.subject(bent(seed)).unwrap());
-    let merged = by_hand.compare(&a, &b).unwrap().score;
-    let pipeline = nbis()
-        .verification(Verification::DropAndCorrect)
-        .twist(always)
-        .build()
-        .unwrap();
-    let [a, b] = [1, 2].map(|seed| pipeline.extract(&bent(seed)).unwrap());
-    let unbent = pipeline.compare(&a, &b).unwrap().score;
-    assert!(unbent > 1.1 * merged, "{unbent} for {merged}");
+    let gain = |verifier: Arc<dyn Verifier>| {
+        let by_hand = Twister::new(Verified::new(mindtct, &*verifier), bozorth3)
+            .with_options(always)
+            .unwrap();
+        let [a, b] = [1, 2].map(|seed| by_hand.subject(bent(seed)).unwrap());
+        let merged = by_hand.compare(&a, &b).unwrap().score;
+        let stages = nbis()
+            .verification(Verification::DropAndCorrect)
+            .verifier(verifier.clone());
+        let pipeline = stages.twist(always).build().unwrap();
+        let [a, b] = [1, 2].map(|seed| pipeline.extract(&bent(seed)).unwrap());
+        pipeline.compare(&a, &b).unwrap().score / merged
+    };
+    assert!(gain(Arc::new(ConvVerifier::embedded().clone())) > 1.1);
+    assert_eq!(gain(Arc::new(WedgeVerifier::embedded().clone())), 1.0);
 }
 
 #[test]

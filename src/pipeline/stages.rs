@@ -67,9 +67,7 @@ impl Stages {
     /// With no twist, it still estimates the rotation for its report.
     pub fn twister(&self) -> Result<Twister<Self, Self>> {
         let twister = match self.matcher {
-            Some(_) => Twister::new(self.clone(), self.clone()).unbending(
-                self.extractor.is_some() && self.verification == Verification::DropAndCorrect,
-            ),
+            Some(_) => Twister::new(self.clone(), self.clone()).unbending(self.corrects()),
             None => Twister::unmerged(self.clone(), self.clone()),
         };
         let empty_band = TwistOptions {
@@ -99,6 +97,20 @@ impl Stages {
         Ok(template?.into())
     }
 
+    fn verifier(&self) -> &dyn Verifier {
+        match &self.verifier {
+            Some(verifier) => &**verifier,
+            None => self.engine.models().verifier(),
+        }
+    }
+
+    /// Whether another extractor's minutiae are moved and thinned.
+    fn corrects(&self) -> bool {
+        self.extractor.is_some()
+            && self.verification == Verification::DropAndCorrect
+            && self.verifier().corrects()
+    }
+
     fn minutiae(&self, image: &Image) -> Result<Vec<Minutia>> {
         let Some(extractor) = &self.extractor else {
             return self.engine.minutiae(image);
@@ -106,10 +118,7 @@ impl Stages {
         if self.verification == Verification::Off {
             return extractor.extract(image);
         }
-        let verifier = match &self.verifier {
-            Some(verifier) => &**verifier,
-            None => self.engine.models().verifier(),
-        };
+        let verifier = self.verifier();
         let mut verified = Verified::new(|image: &Image| extractor.extract(image), verifier);
         verified.options.correct = self.verification == Verification::DropAndCorrect;
         if self.matcher.is_none() {

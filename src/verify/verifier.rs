@@ -50,6 +50,11 @@ pub trait Verifier: Send + Sync {
         self.assess(ridges, candidates)
     }
 
+    /// Whether it moves candidates onto the true minutiae, and does not only judge them.
+    fn corrects(&self) -> bool {
+        false
+    }
+
     /// The least probability worth keeping for a matcher.
     fn threshold(&self) -> f32;
 
@@ -85,6 +90,10 @@ impl Verifier for ConvVerifier {
     fn settle(&self, ridges: &Ridges, candidates: &[Minutia]) -> Result<Vec<Minutia>> {
         ridges.check_candidates(candidates)?;
         Ok(self.settled(ridges, candidates))
+    }
+
+    fn corrects(&self) -> bool {
+        true
     }
 
     fn threshold(&self) -> f32 {
