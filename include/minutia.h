@@ -443,7 +443,7 @@ typedef struct {
   // Rotations within one step of this many degrees share an extraction.
   float twist_step;
   // How the first and the second score become one. Only the default, `MINUTIA_COMBINE_MEAN`,
-  // keeps the matcher's false-match rate: it weighs a higher second score by the support.
+  // keeps the matcher's false-match rate: it weighs the higher score by the support.
   minutia_combine twist_combine;
 } minutia_system_options;
 
@@ -937,7 +937,7 @@ minutia_status minutia_extract(const minutia_image *image,
 minutia_status minutia_template_from_image(const minutia_image *image, minutia_template **out);
 
 // A template of your own minutiae. With their `image` it matches far better, and `dpi` is not used;
-// `image` may be NULL.
+// `image` may be NULL. With it, qualities that are all the same are replaced by the verifier's.
 minutia_status minutia_template_from_points(const minutia_point *points,
                                             size_t count,
                                             const minutia_image *image,

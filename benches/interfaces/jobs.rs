@@ -35,7 +35,7 @@ pub fn all(folder: &Path) -> Result<Vec<(&'static str, Vec<String>)>> {
 
     let distractors = Distractors::new(&data::sets(&root, "train", "mindtct")?)?;
     let [few, some, many] =
-        [100, 2_000, 20_000].map(|people| (made(&format!("{people}.db")), people));
+        [100, 1_000, 20_000].map(|people| (made(&format!("{people}.db")), people));
     for (path, people) in [&few, &some, &many] {
         fill(path, *people, &distractors)?;
         crate::in_rust(&["enrol", path, "ann", &first])?;
@@ -65,7 +65,7 @@ pub fn all(folder: &Path) -> Result<Vec<(&'static str, Vec<String>)>> {
         ("among 20,000", vec!["identify", &many, &second]),
         ("a card among 20,000", vec!["identify", &many, &card]),
         ("deduplicate 100", vec!["dedupe", &few]),
-        ("2,000", vec!["dedupe", &some]),
+        ("1,000", vec!["dedupe", &some]),
     ];
     let owned =
         |(name, words): (_, Vec<&str>)| (name, words.into_iter().map(String::from).collect());

@@ -36,6 +36,7 @@ impl Template {
     ///
     /// It keeps and refuses minutiae as [`from_minutiae`](Self::from_minutiae) does, and also
     /// refuses any that lie outside the image. Those that lie on no living finger are left out.
+    /// Qualities that are all the same are replaced by the verifier's probabilities.
     pub fn from_minutiae_and_image(minutiae: &[Minutia], image: &Image) -> Result<Self> {
         Engine::embedded().template_from_minutiae_and_image(minutiae, image)
     }

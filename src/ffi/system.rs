@@ -54,7 +54,7 @@ pub struct minutia_system_options {
     /// Rotations within one step of this many degrees share an extraction.
     pub twist_step: f32,
     /// How the first and the second score become one. Only the default, `MINUTIA_COMBINE_MEAN`,
-    /// keeps the matcher's false-match rate: it weighs a higher second score by the support.
+    /// keeps the matcher's false-match rate: it weighs the higher score by the support.
     pub twist_combine: minutia_combine,
 }
 

@@ -93,7 +93,7 @@ pub extern "C" fn minutia_template_from_image(
 }
 
 /// A template of your own minutiae. With their `image` it matches far better, and `dpi` is not used;
-/// `image` may be NULL.
+/// `image` may be NULL. With it, qualities that are all the same are replaced by the verifier's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn minutia_template_from_points(
     points: *const minutia_point,

@@ -19,6 +19,8 @@ const LEAST_BREADTH: f32 = 2.0;
 /// or all the columns and all the rows lie this many pixels apart or more.
 const GRID_VARIATION: f32 = 0.13;
 const GRID_PITCH: f32 = 9.5;
+/// Places this close, in pixels, are in one column or row.
+const ONE_PLACE: f32 = 0.01;
 
 /// Refuses `points` with the likely mistake.
 pub(crate) fn check_plausible(points: &[Point]) -> Result<()> {
@@ -66,7 +68,7 @@ fn is_on_grid(points: &[Point]) -> bool {
         places.sort_unstable_by(f32::total_cmp);
         places
             .windows(2)
-            .all(|pair| !(0.01..GRID_PITCH).contains(&(pair[1] - pair[0])))
+            .all(|pair| !(ONE_PLACE..GRID_PITCH).contains(&(pair[1] - pair[0])))
     };
     let (sum, squares) = nearest_squares(points, true)
         .into_iter()

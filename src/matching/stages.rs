@@ -14,6 +14,7 @@ use super::summaries::{PairingFeatures, SeedFeatures};
 use crate::simd::int8::DotBytes;
 
 /// Outside these the first judge decides alone, since the others cannot change the outcome.
+/// The first is two logits under the score 11, further than the judges differ.
 const DOUBTFUL_SCORES: std::ops::Range<f32> = 10.33..150.0;
 /// The same of the first dirt judge, from this logit on.
 const CLEARLY_OWN: f32 = 4.0;

@@ -43,7 +43,7 @@ pub enum Recipe {
     Fused,
 }
 
-/// How a [`Recipe`] is run. The default makes the embedded model.
+/// How a [`Recipe`] is run. The default is that of the embedded model.
 #[derive(Clone, Copy, Default)]
 pub struct RecipeOptions<'a> {
     /// The same seed and data give the same model.

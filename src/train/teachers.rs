@@ -1,6 +1,6 @@
 //! Frozen models that training learns from.
 //!
-//! No recipe reads the embedded model that it replaces, so a rebuild gives the embedded bytes again.
+//! No recipe reads the embedded model that it replaces, so the manifest's command gives its bytes again.
 
 use std::sync::LazyLock;
 

@@ -2,6 +2,9 @@
 
 use minutia::gallery::Threshold;
 
+/// How often a stranger may pass one comparison, unless told.
+pub const DEFAULT_FMR: f64 = 1e-4;
+
 // A doc comment here would replace the description of each command that flattens it.
 #[derive(clap::Args)]
 pub struct ThresholdArgs {

@@ -9,7 +9,7 @@ use crate::batch::BatchArgs;
 use crate::inputs::{Inputs, OwnModels};
 use crate::registries::{KeyArg, PositionArg, Reading};
 use crate::status::Status;
-use crate::thresholds::parse_rate;
+use crate::thresholds::{DEFAULT_FMR, parse_rate};
 use crate::{json, output};
 
 /// Says whether prints are a person's.
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(value_name = "PROBE", required = true)]
     probes: Vec<PathBuf>,
     /// How often a stranger may be taken for the person
-    #[arg(long, value_name = "RATE", default_value_t = 1e-4, value_parser = parse_rate)]
+    #[arg(long, value_name = "RATE", default_value_t = DEFAULT_FMR, value_parser = parse_rate)]
     fmr: f64,
     #[command(flatten)]
     position: PositionArg,

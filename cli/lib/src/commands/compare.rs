@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::batch::BatchArgs;
 use crate::inputs::{Inputs, OwnModels, is_one_file};
 use crate::status::Status;
-use crate::thresholds::parse_rate;
+use crate::thresholds::{DEFAULT_FMR, parse_rate};
 use crate::{json, output};
 
 /// Prints the score, the decision, the rotation in degrees and the number of paired minutiae.
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(required = true)]
     b: Vec<PathBuf>,
     /// How often different fingers may be taken for a match
-    #[arg(long, value_name = "RATE", default_value_t = 1e-4, value_parser = parse_rate)]
+    #[arg(long, value_name = "RATE", default_value_t = DEFAULT_FMR, value_parser = parse_rate)]
     fmr: f64,
     /// Leave the ridge texture out
     #[arg(long)]
