@@ -7,9 +7,9 @@ use anyhow::Result;
 use minutia::verify::{ConvVerifier, Verifier};
 use minutia::{Image, Template};
 
-#[inline(never)]
+/// A system call that `plugin.c` sees.
 fn count_mark() {
-    black_box(());
+    black_box(std::process::id());
 }
 
 fn counted<I, T>(
